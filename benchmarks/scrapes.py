@@ -25,7 +25,10 @@ def read_csv(path: Path) -> str:
 
 
 def write_scrape(real: Path, root: Path, city: str, size: Size, number: int = 0) -> Path:
-    """The city's scrape of that number, a month after the one before, of whose reviews it shares 95%."""
+    """The city's scrape of that number, a month after the one before, of whose reviews it shares 95%.
+
+    As in the real files, reviews are in their listings' order, so the new ones lie scattered among the known.
+    """
     day = date(2023, 9, 23) + timedelta(days=30 * number)
     folder = root / city / day.isoformat()
     if (folder / "calendar.csv.gz").exists():
@@ -55,11 +58,12 @@ def write_scrape(real: Path, root: Path, city: str, size: Size, number: int = 0)
             "reviews": f"""
                 select reviews.* exclude (place) replace (
                     1000 + {size.listings // 5} + n % {size.listings * 4 // 5} as listing_id,
-                    1000000000000000001 + 7 * n as id,
+                    1000000000000000001 + n * 61803398874989::hugeint % 100000000000000003 as id,
                     comments || ' ' || n as comments
                 )
                 from range({first_review}, {first_review + size.reviews}) t(n)
                 join reviews on place = n % {counts["reviews"]}
+                order by n % {size.listings * 4 // 5}, n
                 """,
             "calendar": f"""
                 select

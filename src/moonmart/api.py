@@ -96,16 +96,14 @@ class Mart:
             if session.ledger.current and not folder.exists():
                 raise Refused(f"{mart.workspace.root} holds real data. Give the demo a workspace of its own.")
             session.out.say("Generating a synthetic sample. Nothing in it is real.")
-            mart._load(session, mart.subject.write_sample(folder))
-            mart._with_report(build_if_changed(session))
+            mart._run(session, mart.subject.write_sample(folder))
         return mart
 
     def run(self, *inputs: StrPath, **options: Unpack[LoadOptions]) -> Publication:
         """Load the inputs, then publish a build whose tests pass. With nothing new, dbt is not started."""
         request = self._request(inputs, options)
         with self._writing() as session:
-            self._load(session, request)
-            return self._with_report(build_if_changed(session))
+            return self._run(session, request)
 
     def load(self, *inputs: StrPath, **options: Unpack[LoadOptions]) -> None:
         """Archive the inputs and land them in the raw tables. Readers see no change until a build."""
@@ -113,7 +111,7 @@ class Mart:
         if request == Request():
             raise Refused("There is nothing to load. Give a file, a folder or a URL.")
         with self._writing() as session:
-            self._load(session, request)
+            self._prepare(session, request)
 
     def build(
         self,
@@ -125,10 +123,7 @@ class Mart:
         """Run dbt and publish if every mart passes its tests, selected or not."""
         selectors = [select] if isinstance(select, str) else select
         with self._writing() as session:
-            self._prepare(session)
-            return self._with_report(
-                build_and_publish(session, BuildOptions(full_refresh, selectors, _variables(variables)))
-            )
+            return self._build(session, BuildOptions(full_refresh, selectors, _variables(variables)))
 
     def query(self, sql: str, *, working: bool = False, as_loader: bool = False) -> Rows:
         """Read the published marts or, with `working`, run any statement in the working warehouse.
@@ -210,8 +205,7 @@ class Mart:
                 raise Refused(f"No such load is there. `moonmart status {self.subject.name}` lists them.")
             self.subject.forget(session, chosen)
             session.out.say(f"Forgot {counted(len(chosen), 'file')}. The archive keeps its copies.")
-            self._prepare(session)
-            return self._with_report(build_and_publish(session, BuildOptions()))
+            return self._build(session, BuildOptions())
 
     def rollback(self) -> Publication:
         """Publish the previous build again. The two change places, so a second rollback undoes the first."""
@@ -230,8 +224,7 @@ class Mart:
         session = self._session()
         with session.locked():
             recovery.rebuild(session)
-            self._prepare(session)
-            return self._with_report(build_and_publish(session, BuildOptions()))
+            return self._build(session, BuildOptions())
 
     def verify(self) -> int:
         """Check each archived file against its checksum, and return how many there are."""
@@ -303,9 +296,20 @@ class Mart:
             raise Refused("This is for a shared engine. Name one of moonmart.toml's targets with --target.")
         return closing(site)
 
-    def _prepare(self, session: Session[Any]) -> None:
-        """Bring the dbt project and the target's raw tables up to date."""
+    def _run(self, session: Session[Any], request: Request) -> Publication:
+        runner.expect_build(session)
+        self._prepare(session, request)
+        return self._with_report(build_if_changed(session))
+
+    def _build(self, session: Session[Any], options: BuildOptions) -> Publication:
+        self._prepare(session)
+        return self._with_report(build_and_publish(session, options))
+
+    def _prepare(self, session: Session[Any], request: Request | None = None) -> None:
+        """Load what is asked for, and bring the dbt project and the target's raw tables up to date."""
         project.sync(session)
+        if request is not None:
+            self.subject.load(session, request)
         self.subject.prepare(session)
         if isinstance(session.site, SharedWarehouse):
             transfer(session, session.site)
@@ -315,11 +319,6 @@ class Mart:
         if not (marts and report.exists() and report.stat().st_mtime_ns > marts.stat().st_mtime_ns):
             self.report()
         return published
-
-    def _load(self, session: Session[Any], request: Request) -> None:
-        project.sync(session)
-        self.subject.load(session, request)
-        self._prepare(session)
 
     def _request(self, inputs: Sequence[StrPath], options: LoadOptions) -> Request:
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -17,11 +17,13 @@ from moonmart.ingest import archive, containers, inputs
 from moonmart.ingest.layout import ReadOptions
 from moonmart.ingest.ledger import LEDGER, REJECTS, Entry, Ledger
 from moonmart.ingest.raw import RawTable
-from moonmart.ingest.reading import Reader, Reading, open_reader
+from moonmart.ingest.read_ahead import ReadAhead
+from moonmart.ingest.reading import Reading, open_reader
 from moonmart.ingest.source import Source
 from moonmart.ingest.table import describe
 from moonmart.messages import Messages, counted
 from moonmart.subjects.base import Subject
+from moonmart.transform.launch import Standby
 from moonmart.workspace import settings as settings_file
 from moonmart.workspace.folders import Workspace
 from moonmart.workspace.lock import writer_lock
@@ -63,6 +65,8 @@ class Session(Generic[SectionT]):
         self.scratch: Path = workspace.scratch(subject.name)
         self.tables: Mapping[str, RawTable] = {table.name: table for table in (LEDGER, REJECTS, *subject.raw_tables)}
         self.ledger = Ledger()
+        self.read_ahead = ReadAhead(self._read)
+        self.standby = Standby()
         self.read_settings()
 
     def read_settings(self) -> None:
@@ -83,6 +87,7 @@ class Session(Generic[SectionT]):
             try:
                 yield
             finally:
+                self.standby.dismiss()
                 self.warehouse.close()
                 self.site.close()
                 shutil.rmtree(self.scratch, ignore_errors=True)
@@ -117,12 +122,19 @@ class Session(Generic[SectionT]):
         source = Source(entry.source, entry.source, parts, path, entry.checksum, path)
         return next(inner for inner in containers.expand(source, self.scratch) if inner.member == entry.member)
 
-    def reader(self, options: ReadOptions) -> AbstractContextManager[Reader]:
-        return open_reader(self.scratch, options, self.general.duckdb.memory_limit)
-
     def read(self, source: Source, kind: str, options: ReadOptions) -> Reading:
-        with self.out.step(f"Reading {source.label}"), self.reader(options) as reader:
+        self.standby.start()  # Something is new, so a build will follow.
+        with self.out.step(f"Reading {source.label}"):
+            return self.read_ahead.result((source, kind, options))
+
+    def _read(self, source: Source, kind: str, options: ReadOptions) -> Reading:
+        with open_reader(self.scratch, options, self.general.duckdb.memory_limit) as reader:
             return self.subject.read(reader, source, kind)
+
+    def earlier_reading(self, source: Source, options: ReadOptions) -> Entry | None:
+        """A load of the same bytes, read in the same way. What it found spares reading them again."""
+        same = (source.checksum, source.member, asdict(options))
+        return next((e for e in self.ledger.current if (e.checksum, e.member, e.details["read_options"]) == same), None)
 
     def is_loaded(self, load: Load) -> bool:
         load_id = load.load_id
@@ -154,9 +166,9 @@ class Session(Generic[SectionT]):
             self._tell(load, reading)
 
     def land(self, reading: Reading, load_id: str) -> None:
-        for name, parquet in reading.parquet.items():
-            self.warehouse.bulk_load(self.tables[name], parquet, load_id)
-            parquet.unlink()
+        for name, rows in reading.queries.items():
+            self.warehouse.bulk_load(self.tables[name], rows, load_id)
+        shutil.rmtree(reading.folder)
 
     def remove(self, entries: Sequence[Entry]) -> None:
         """Take these loads' rows out. Their files stay in the archive, which may be the only copy."""

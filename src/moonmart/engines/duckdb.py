@@ -21,6 +21,7 @@ from moonmart.workspace.settings import DuckDBSettings
 
 _IN_USE = re.compile(r"Could not set lock|used by another process|already open")
 """How DuckDB says, on POSIX and on Windows, that another process has the file."""
+_LONG_TEXT_BYTES = 100
 
 
 class Warehouse:
@@ -32,7 +33,8 @@ class Warehouse:
     def __init__(self, workspace: Workspace, subject: str, settings: DuckDBSettings) -> None:
         self._workspace = workspace
         self._subject = subject
-        self._settings = settings
+        # Keeping rows in the order of their insertion makes DuckDB write a large table twice.
+        self._config = {"preserve_insertion_order": False} | settings.model_dump(exclude_none=True)
         self._connection: Connection | None = None
 
     @property
@@ -40,7 +42,7 @@ class Warehouse:
         if self._connection is None:
             path = self._workspace.working(self._subject)
             try:
-                self._connection = sql.connect(path, memory_limit=self._settings.memory_limit)
+                self._connection = sql.connect(path, **self._config)
             except duckdb.Error as error:
                 if isinstance(error, duckdb.ConnectionException) or _IN_USE.search(str(error)):
                     raise Busy(f"Another program has {path} open. Close it and try again.\n{error}") from None
@@ -57,12 +59,11 @@ class Warehouse:
 
     def profile(self) -> dict[str, Any]:
         """The dbt target. Its path is relative to the dbt project, so that a copied workspace uses its own file."""
-        config = sql.OFFLINE | self._settings.model_dump(exclude_none=True)
         return {
             "type": "duckdb",
             "path": f"../../working/{self._subject}.duckdb",
             "threads": 2,
-            "config_options": config,
+            "config_options": sql.OFFLINE | self._config,
             "settings": {"TimeZone": "UTC"},
         }
 
@@ -109,12 +110,12 @@ class Warehouse:
                 columns = ", ".join(f"{sql.identifier(name)} {type_}" for name, type_ in table.columns.items())
                 self.query(f"create schema if not exists raw; create table {table.relation} ({columns})")
 
-    def bulk_load(self, table: RawTable, parquet: Path, load_id: str) -> None:
+    def bulk_load(self, table: RawTable, rows: str, load_id: str) -> None:
         if table.is_overwritten:
             self.query(f"delete from {table.relation}")
         stamp = f", {sql.literal(load_id)} as load_id" if "load_id" in table.columns else ""
         unknown = f"anti join {table.relation} using ({', '.join(table.identified_by)})" if table.identified_by else ""
-        self.query(f"insert into {table.relation} by name select f.* {stamp} from {sql.parquet(parquet)} f {unknown}")
+        self.query(f"insert into {table.relation} by name select f.* {stamp} from ({rows}) f {unknown}")
 
     def replace_rows(self, table: RawTable, records: Iterable[Mapping[str, object]]) -> None:
         self.query(f"delete from {table.relation}")
@@ -142,11 +143,21 @@ class Warehouse:
         draft = self._workspace.scratch(self._subject) / "publication.duckdb"
         self.query(f"attach {sql.literal(draft)} as publication; create schema publication.marts")
         for mart in map(sql.identifier, marts):
-            self.query(f"create table publication.marts.{mart} as from {self._subject}.marts.{mart}")
+            self._copy(f"{self._subject}.marts.{mart}", f"publication.marts.{mart}")
         self.query(f"create macro publication.moonmart_build() as {sql.literal(json.dumps(build, default=str))}")
         self.query("detach publication")
         files.flush(draft)
         self._swap_in(draft)
+
+    def _copy(self, source: str, target: str) -> None:
+        """Long texts are stored with zstd, which is quicker to write than DuckDB's own choice, and smaller."""
+        types = {sql.identifier(name): type_ for name, type_, *_ in self.query(f"describe {source}").rows}
+        lengths = self.query(f"select avg(strlen(columns(*)::varchar)) from (from {source} limit 2048)").rows[0]
+        columns = [
+            f"{name} {type_}" + " using compression zstd" * (type_ == "VARCHAR" and (length or 0) > _LONG_TEXT_BYTES)
+            for (name, type_), length in zip(types.items(), lengths, strict=True)
+        ]
+        self.query(f"create table {target} ({', '.join(columns)}); insert into {target} from {source}")
 
     def published_build(self) -> dict[str, Any] | None:
         """What `publish` recorded of the build that readers now see, or None if they see none. Needs no lock."""

@@ -14,6 +14,7 @@ from moonmart.engines import snowflake_keys
 from moonmart.engines.base import Engine, EngineError, Name, Role, Step, TargetSettings
 from moonmart.engines.snowflake_provisioning import steps
 from moonmart.errors import Refused
+from moonmart.transform import dbt_process
 
 Layer = Literal["staging", "intermediate", "marts"]
 
@@ -21,6 +22,7 @@ Unquoted = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,254}$"), Afte
 """A name that means the same without quotes, which is how dbt writes it."""
 
 _PASSPHRASE = "DBT_ENV_SECRET_MOONMART_PASSPHRASE"
+_SESSION_VARIABLE = "MOONMART_SNOWFLAKE_SESSION"
 
 
 class SnowflakeSettings(TargetSettings):
@@ -112,7 +114,8 @@ class Snowflake(Engine[SnowflakeSettings]):
         return {
             "DBT_MOONMART_KEY_FILE": str(self.key_file("transformer")),
             _PASSPHRASE: os.environ.get(self.variable("transformer", "key_passphrase"), ""),
-            "MOONMART_SNOWFLAKE_SESSION": json.dumps(self._session()),
+            dbt_process.SET_UP: f"{__name__}:{set_session_defaults.__name__}",
+            _SESSION_VARIABLE: json.dumps(self._session()),
         } | {
             f"DBT_{layer.upper()}_WAREHOUSE": settings.layer_warehouses.get(layer, settings.warehouse)
             for layer in get_args(Layer)
@@ -161,11 +164,11 @@ class Snowflake(Engine[SnowflakeSettings]):
         return steps(self, schemas)
 
 
-def set_session_defaults(session: Mapping[str, Any]) -> None:
+def set_session_defaults() -> None:
     """Give dbt's connections the time-outs, the time zone and the telemetry switch, which a profile has no keys for."""
     import snowflake.connector
 
-    connect = snowflake.connector.connect
+    connect, session = snowflake.connector.connect, json.loads(os.environ[_SESSION_VARIABLE])
 
     def with_defaults(**given: Any) -> Any:
         parameters = session["session_parameters"] | given.get("session_parameters", {})

@@ -89,7 +89,7 @@ class DelimitedFile:
                     delim = {sql.literal(separator)}, quote = '"', escape = '"', auto_detect = false,
                     strict_mode = true, compression = 'none', hive_partitioning = false, max_line_size = {line_size}
                 )
-            ) to {sql.literal(target)} (format parquet)
+            ) to {sql.literal(target)} (format parquet, compression uncompressed, dictionary_size_limit 2000)
             """
         )
 

@@ -1,4 +1,4 @@
-"""What comes of reading one file: typed Parquet for each raw table, ready for an engine."""
+"""What comes of reading one file: typed rows for each raw table, held in Parquet until they land."""
 
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,8 +18,9 @@ from moonmart.ingest.table import Table, read_table
 
 @dataclass(frozen=True)
 class Reading:
-    parquet: Mapping[str, Path]
-    """By raw table name."""
+    queries: Mapping[str, str]
+    """By raw table name. They read only the files in `folder`, so any connection can run them."""
+    folder: Path
     row_count: int
     rejects: Sequence[Reject] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
@@ -39,6 +40,12 @@ class Reader:
     def table(self, source: Source, header: Header, layout: Layout) -> Table:
         return read_table(self.connection, source, header, layout, self.options, self.folder)
 
+    def stored(self, query: str, name: str) -> str:
+        """Write the query's rows to Parquet, and return a query for them that outlives this connection."""
+        path = self.folder / f"{name}.parquet"
+        self.connection.execute(f"copy ({query}) to {sql.literal(path)} (format parquet)")
+        return f"from {sql.parquet(path)}"
+
     def reading(
         self,
         queries: Mapping[str, str],
@@ -46,15 +53,15 @@ class Reader:
         rejects: Sequence[Reject] = (),
         details: Mapping[str, Any] | None = None,
         notes: Sequence[str] = (),
+        *,
+        in_place: Mapping[str, str] | None = None,
     ) -> Reading:
-        """Write each raw table's query, and the rejects, to Parquet."""
+        """Store each raw table's query, and the rejects. Queries `in_place` read the folder's files as they are."""
         if rejects:
             columns = {name: type_ for name, type_ in REJECTS.columns.items() if name != "load_id"}
             queries = {**queries, REJECTS.name: sql.values(columns, map(asdict, rejects))}
-        paths = {name: self.folder / f"{name}.parquet" for name in queries}
-        for name, query in queries.items():
-            self.connection.execute(f"copy ({query}) to {sql.literal(paths[name])} (format parquet)")
-        return Reading(paths, row_count, rejects, details or {}, notes)
+        stored = {name: self.stored(query, name) for name, query in queries.items()}
+        return Reading({**stored, **(in_place or {})}, self.folder, row_count, rejects, details or {}, notes)
 
 
 @contextmanager
@@ -64,5 +71,4 @@ def open_reader(scratch: Path, options: ReadOptions, memory_limit: str | None) -
         with sql.connect(temp_directory=str(folder / "spill"), memory_limit=memory_limit) as connection:
             yield Reader(connection, folder, options)
     finally:
-        for name in ("unpacked", "cells.parquet"):
-            (folder / name).unlink(missing_ok=True)
+        (folder / "unpacked").unlink(missing_ok=True)

@@ -28,6 +28,12 @@ class Table:
     """The layout's columns that the file has. The others are null."""
     row_count: int
     rejects: Sequence[Reject]
+    cells: Path
+
+    def texts(self, *names: str) -> str:
+        """A query for `row_index` and these text columns that any connection can run. It has rejected rows too."""
+        columns = [name if name in self.present else f"null::varchar as {name}" for name in names]
+        return f"select file_row_number as row_index, {', '.join(columns)} from {sql.parquet(self.cells)}"
 
     def refuse_conflicts(self, key: str, noun: str) -> None:
         """Refuse a file in which one key has rows that differ. Rows that are simply repeated may stay."""
@@ -60,14 +66,15 @@ def read_table(
     file = DelimitedFile(source.label, source.unpacked(folder / "unpacked"), header, options)
     columns = [column for column in layout.columns if column.name in positions]
     wanted = ", ".join(stored_cells(column, f"c{positions[column.name]}") for column in columns)
-    malformed = file.to_parquet(connection, wanted, folder / "cells.parquet")
+    cells = folder / "cells.parquet"
+    malformed = file.to_parquet(connection, wanted, cells)
     tests = [f"{early} is not null" for early in map(early_column, columns) if early]
     # A case, unlike a chain of `or`, stops at the first cell with something in it.
     tests += [f"trim({sql.identifier(column.name)}) <> ''" for column in columns]
     filled = f"case {' '.join(f'when {test} then true' for test in tests)} end"
     connection.execute(
         f"create or replace view cells as select *, file_row_number as row_index "
-        f"from {sql.parquet(folder / 'cells.parquet')} where {filled}"
+        f"from {sql.parquet(cells)} where {filled}"
     )
     spellings = read_unusual(connection, "cells", columns, options)
     for column, found in spellings.items():
@@ -85,7 +92,8 @@ def read_table(
         unreadable = spellings[column].unreadable if column in spellings else []
         if unreadable or (column.is_key and kept < total):
             rejects += _rejected_cells(connection, file, column, unreadable, total)
-    return Table(connection, file, frozenset(positions), kept, sorted(rejects, key=lambda reject: reject.line_number))
+    rejects.sort(key=lambda reject: reject.line_number)
+    return Table(connection, file, frozenset(positions), kept, rejects, cells)
 
 
 def _create_views(

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, cast
@@ -65,7 +65,7 @@ def publication(session: Session[Any]) -> Publication | None:
 def build_if_changed(session: Session[Any]) -> Publication:
     """On a shared engine, or with a user's own models, others may have written to the sources, so it always builds."""
     published = publication(session) if session.site.target == LOCAL and not extensions.of(session) else None
-    if published and published.build.inputs == _inputs(session, project.fingerprint(project.sync(session))):
+    if published and published.build.inputs == _inputs(session, _logic(session)):
         session.out.say(f"Nothing is new since the build of {published.build.finished_at}, which stays published.")
         return published
     return build_and_publish(session, BuildOptions())
@@ -82,13 +82,15 @@ def build_and_publish(session: Session[Any], options: BuildOptions) -> Publicati
 
 def build_and_test(session: Session[Any], options: BuildOptions) -> tuple[Build, dict[str, Any]]:
     """A build whose tests passed, out of the readers' sight, with the nodes of its manifest."""
-    logic = project.fingerprint(project.sync(session))
+    logic = _logic(session)
     before = last_build(session)
     # On a shared engine, another workspace may have built since this one did.
     shared = publication(session) if session.site.target != LOCAL else None
     builds = [build for build in (before, shared.build if shared else None) if build]
     latest = max(builds, key=lambda build: build.finished_at, default=None)
     built_with = latest.logic if latest else None
+    if latest and built_with != logic:
+        _remember(session, replace(latest, logic=None))  # If this build is cut off, the models are a mix of both.
     outcomes = _run_dbt(session, options, is_outdated=built_with != logic)
     nodes = runner.manifest(session)["nodes"] if outcomes[-1].results else {}
     failures = [text for outcome in outcomes for text in findings.failures(outcome, nodes, session.site)]
@@ -102,7 +104,7 @@ def build_and_test(session: Session[Any], options: BuildOptions) -> tuple[Build,
         logic=logic if is_whole or built_with == logic else None,
         inputs=_inputs(session, logic) if is_whole and not options.variables else None,
     )
-    files.write_json(session.workspace.last_build_file(session.subject.name, session.site.target), asdict(build))
+    _remember(session, build)
     if failures:
         kept = "The published build is unchanged." if publication(session) else ""
         raise BuildFailed("\n".join([*failures, f"The build failed, so nothing was published. {kept}".rstrip()]))
@@ -152,6 +154,14 @@ def _run_dbt(session: Session[Any], options: BuildOptions, *, is_outdated: bool)
     if built.succeeded and not any(not r["unique_id"].startswith("operation.") for r in built.results):
         raise Refused(f"--select {' '.join(options.select)} matches nothing. Nothing was built.")
     return [built, runner.run(session, ["test", *common], "Testing every mart")] if built.succeeded else [built]
+
+
+def _remember(session: Session[Any], build: Build) -> None:
+    files.write_json(session.workspace.last_build_file(session.subject.name, session.site.target), asdict(build))
+
+
+def _logic(session: Session[Any]) -> str:
+    return project.fingerprint(session.workspace.dbt_project(session.subject.name))
 
 
 def _inputs(session: Session[Any], logic: str) -> str:

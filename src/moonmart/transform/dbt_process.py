@@ -1,29 +1,43 @@
-"""The dbt command line, in a process that does not outlive the moonmart that started it."""
+"""The dbt command line, in a process that does not outlive the moonmart that started it.
+
+Its own arguments, if any, are a command to warm up with. The real ones come as a line of JSON on standard input.
+"""
 
 import gc
 import json
 import os
+import pkgutil
+import queue
+import sys
 import threading
 
+SET_UP = "MOONMART_DBT_SET_UP"
+"""The variable in which an engine may name a function, as `module:name`, to call before dbt connects."""
 
-def _end_with_parent() -> None:
+
+def _listen(commands: "queue.SimpleQueue[list[str]]") -> None:
+    # Unbuffered, since a thread that waits on Python's own standard input can crash the interpreter's exit.
+    with open(0, "rb", buffering=0, closefd=False) as parent:
+        for line in parent:
+            commands.put(json.loads(line))
     # An orphan would keep the working warehouse locked, and go on writing without the writer's lock.
-    os.read(0, 1)
     os._exit(130)
 
 
 def main() -> None:
+    commands: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(commands,), daemon=True).start()
     gc.disable()  # Importing dbt makes many objects and no garbage.
-    from dbt.cli.main import cli
+    from dbt.cli.main import cli, dbtRunner
 
-    if session := os.environ.get("MOONMART_SNOWFLAKE_SESSION"):
-        from moonmart.engines.snowflake import set_session_defaults
-
-        set_session_defaults(json.loads(session))
+    if set_up := os.environ.get(SET_UP):
+        pkgutil.resolve_name(set_up)()
+    if warm_up := sys.argv[1:]:
+        dbtRunner().invoke(warm_up)  # Whatever fails here fails again, aloud, in the real command.
     gc.freeze()
     gc.set_threshold(100_000)
     gc.enable()
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    sys.argv[1:] = commands.get()  # dbt looks there to tell given options from defaults.
     cli(prog_name="dbt")
 
 

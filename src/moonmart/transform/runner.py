@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,8 +11,7 @@ from typing import Any
 
 from moonmart.engines import LOCAL
 from moonmart.session import Session, Site
-
-_COMMAND = (sys.executable, "-P", "-m", "moonmart.transform.dbt_process")
+from moonmart.transform.launch import Launch
 
 
 @dataclass(frozen=True)
@@ -30,14 +28,12 @@ def run(session: Session[Any], arguments: Sequence[str], description: str, site:
     site = site or session.site
     results_file = artefacts(session, site) / "run_results.json"
     results_file.unlink(missing_ok=True)
-    # A DBT_ variable meant for another project could redirect this build or leave out its tests.
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("DBT_") or k.startswith("DBT_ENV_")}
     # A debug log costs an eighth of a small build's time. The SQL that ran is under the target path in any case.
     quiet = ["--log-format=json", "--log-format-file=text", "--log-level-file=info", "--no-use-colors"]
     errors, done = [], 0
     with (
         session.out.step(description) as advance,
-        _started(session, site, [*quiet, *arguments], inherited, True) as process,
+        _started(session, _launch(session, site, is_ours=True), [*quiet, *arguments]) as process,
     ):
         for line in process.stdout or ():
             event = _event(line)
@@ -51,9 +47,15 @@ def run(session: Session[Any], arguments: Sequence[str], description: str, site:
     return Outcome(process.returncode == 0, results, errors)
 
 
+def expect_build(session: Session[Any]) -> None:
+    """Let dbt start and parse as soon as a new file is read. Beside a shared engine's build, that would gain little."""
+    if session.site.target == LOCAL:
+        session.standby.expected = _launch(session, session.site, is_ours=True)
+
+
 def pass_through(session: Session[Any], arguments: Sequence[str]) -> int:
     """Run dbt as the user would, on their terminal, and return its exit status."""
-    with _started(session, session.site, arguments, dict(os.environ), False) as process:
+    with _started(session, _launch(session, session.site, is_ours=False), arguments) as process:
         return process.wait()
 
 
@@ -67,23 +69,19 @@ def manifest(session: Session[Any]) -> dict[str, Any]:
     return dict(json.loads((artefacts(session, session.site) / "manifest.json").read_bytes()))
 
 
-@contextmanager
-def _started(
-    session: Session[Any], site: Site, arguments: Sequence[str], inherited: dict[str, str], capture: bool
-) -> Iterator["subprocess.Popen[str]"]:
-    session.warehouse.close()
+def _launch(session: Session[Any], site: Site, *, is_ours: bool) -> Launch:
     project = session.workspace.dbt_project(session.subject.name)
+    # A DBT_ variable meant for another project could redirect our build or leave out its tests.
+    foreign = {name for name in os.environ if is_ours and name.startswith("DBT_") and not name.startswith("DBT_ENV_")}
+    inherited = {name: value for name, value in os.environ.items() if name not in foreign}
     ours = environment(session, site) | {"DBT_PROJECT_DIR": str(project), "DBT_PROFILES_DIR": str(project)}
-    with subprocess.Popen(
-        [*_COMMAND, *arguments],
-        cwd=project,
-        env=inherited | ours,
-        stdin=subprocess.PIPE,  # dbt ends when this closes, which it does however moonmart ends.
-        stdout=subprocess.PIPE if capture else None,
-        stderr=subprocess.STDOUT if capture else None,
-        encoding="utf-8",
-        errors="replace",
-    ) as process:
+    return Launch(project, inherited | ours, captures_output=is_ours)
+
+
+@contextmanager
+def _started(session: Session[Any], launch: Launch, arguments: Sequence[str]) -> Iterator["subprocess.Popen[str]"]:
+    session.warehouse.close()
+    with session.standby.run(launch, arguments) as process:
         try:
             yield process
         except BaseException:

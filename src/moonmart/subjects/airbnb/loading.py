@@ -30,12 +30,15 @@ def load(session: Session[AirbnbSettings], request: Request) -> None:
         raise Refused(f"No Inside Airbnb or feed files were found in {', '.join(request.inputs)}.")
     _check_overrides(request, scrapes, feed_files)
     refusals = []
-    for loader, batch in work:
-        try:
-            batch.check()
-            loader(session, request, batch)
-        except Refused as refusal:
-            refusals.append(str(refusal))
+    known = {entry.checksum for entry in session.ledger.current}
+    files = [(source, kind) for batch in scrapes for kind, source in batch.files.items() if not batch.refusals]
+    with session.read_ahead.expecting((s, kind, request.reading) for s, kind in files if s.checksum not in known):
+        for loader, batch in work:
+            try:
+                batch.check()
+                loader(session, request, batch)
+            except Refused as refusal:
+                refusals.append(str(refusal))
     if refusals:
         others = len(work) - len(refusals)
         ending = (

@@ -53,15 +53,17 @@ def _reviews(reader: Reader, table: Table) -> Reading:
         """
     )
     repeats = sql.scalar(reader.connection, "select count(id) - count(distinct id) from text_keys")
-    queries = {
-        tables.REVIEWS.name: "select listing_id, id, date, text_key from text_keys",
-        tables.REVIEW_TEXTS.name: """
-            select text_key, reviewer_name, comments
-            from typed join (select text_key, min(row_index) as row_index from text_keys group by all) using (row_index)
-            """,
-    }
+    firsts = reader.stored("select text_key, min(row_index) as row_index from text_keys group by all", "firsts")
+    cells = table.texts("reviewer_name", "comments")
+    texts = f"select * exclude (row_index) from ({cells}) join ({firsts}) using (row_index)"
     notes = [f"{counted(repeats, 'row')} with an earlier row's review id will not count again."] if repeats else []
-    return reader.reading(queries, table.row_count, table.rejects, notes=notes)
+    return reader.reading(
+        {tables.REVIEWS.name: "select listing_id, id, date, text_key from text_keys"},
+        table.row_count,
+        table.rejects,
+        notes=notes,
+        in_place={tables.REVIEW_TEXTS.name: texts},
+    )
 
 
 def _summary_reviews(reader: Reader, table: Table) -> Reading:

@@ -28,7 +28,7 @@ def load_scrape(session: Session[AirbnbSettings], request: Request, batch: Batch
 
     leading = next((kind for kind in layouts.LISTING_KINDS if kind in files), None)
     source = files[leading] if leading else batch.sources[0]
-    details = (_remembered(session, source, request) or read(leading).details) if leading else {}
+    details = (session.earlier_reading(source, request.reading) or read(leading)).details if leading else {}
     city = _city(session, request, batch, source)
     day, date_source = _date(request, batch, source, details)
     loads = [
@@ -62,15 +62,6 @@ def load_register(session: Session[AirbnbSettings], request: Request, batch: Bat
     reading = session.read(source, kind, request.reading)
     session.commit([(load, reading)])
     session.out.say(f"The licence register of {load.scope}: loaded {counted(reading.row_count, 'row')}.")
-
-
-def _remembered(session: Session[AirbnbSettings], source: Source, request: Request) -> Mapping[str, Any] | None:
-    """What an earlier reading of the same bytes found, which spares reading them again."""
-    for entry in session.ledger.current:
-        is_same = (entry.checksum, entry.member) == (source.checksum, source.member)
-        if is_same and entry.details["read_options"] == vars(request.reading):
-            return entry.details
-    return None
 
 
 def _city(session: Session[AirbnbSettings], request: Request, batch: Batch, source: Source) -> str:

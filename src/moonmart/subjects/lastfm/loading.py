@@ -3,6 +3,7 @@
 from moonmart.errors import Refused
 from moonmart.ingest.header import Unrecognised
 from moonmart.ingest.reading import Reading
+from moonmart.ingest.source import Source
 from moonmart.messages import counted
 from moonmart.names import settle
 from moonmart.session import Load, Session
@@ -31,7 +32,14 @@ def load(session: Session[LastfmSettings], request: Request) -> None:
 
 def _load_files(session: Session[LastfmSettings], request: Request, listener: str | None, known: list[str]) -> None:
     loads: dict[str, tuple[Load, Reading]] = {}
+    has_repeats = False
     for source in (source for given in request.inputs for source in session.sources(given)):
+        if earlier := session.earlier_reading(source, request.reading):
+            again = _load_of(source, request, listener or earlier.details["listener"], known)
+            if session.is_loaded(again):
+                session.out.say(f"{source.label} is already loaded for {again.scope}.")
+                has_repeats = True
+                continue
         try:
             reading = session.read(source, KIND, request.reading)
         except Refused as refusal:
@@ -39,18 +47,16 @@ def _load_files(session: Session[LastfmSettings], request: Request, listener: st
                 raise Refused(f"{refusal} Nothing was stored.") from None
             session.out.warn(f"Passed over {str(refusal).splitlines()[0]}")
             continue
-        known.append(listener or settle(reading.details["listener"] or DEFAULT_LISTENER, known))
-        found = Load(source, known[-1], None, KIND, request.reading)
+        found = _load_of(source, request, listener or reading.details["listener"], known)
+        known.append(found.scope)
         loads[found.load_id] = (found, reading)
-    if not loads:
+    if not (loads or has_repeats):
         raise Refused(f"No Last.fm exports were found in {', '.join(request.inputs)}.")
-    new = []
+    if loads:
+        session.commit(list(loads.values()))
     for found, reading in loads.values():
-        if session.is_loaded(found):
-            session.out.say(f"{found.source.label} is already loaded for {found.scope}.")
-        else:
-            new.append((found, reading))
-    if new:
-        session.commit(new)
-    for found, reading in new:
         session.out.say(f"Loaded {counted(reading.row_count, 'row')} of {found.scope} from {found.source.label}.")
+
+
+def _load_of(source: Source, request: Request, listener: str | None, known: list[str]) -> Load:
+    return Load(source, settle(listener or DEFAULT_LISTENER, known), None, KIND, request.reading)

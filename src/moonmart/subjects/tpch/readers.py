@@ -1,5 +1,6 @@
 """Reads a TPC-H table from a `.tbl`, CSV or Parquet file."""
 
+import shutil
 from dataclasses import replace
 
 import duckdb
@@ -55,13 +56,16 @@ def _parquet_header(source: Source) -> Header:
 
 
 def _read_parquet(reader: Reader, source: Source, table: str, header: Header) -> Reading:
-    positions, rows = header.positions(source.label, LAYOUTS[table]), sql.parquet(source.content)
+    positions = header.positions(source.label, LAYOUTS[table])
+    copy = shutil.copyfile(source.content, reader.folder / "copy.parquet")  # The original may change before it lands.
     columns = [
         f"cast({f'#{positions[c.name] + 1}' if c.name in positions else 'null'} as {SQL_TYPES[c.type]}) as {c.name}"
         for c in LAYOUTS[table].columns
     ]
+    rows = f"select {', '.join(columns)} from {sql.parquet(copy)}"
     try:
-        count = sql.scalar(reader.connection, f"select count(*) from {rows}")
-        return reader.reading({table: f"select {', '.join(columns)} from {rows}"}, count)
+        # Counting each column makes every cast happen now, before anything is stored.
+        count = sql.scalar(reader.connection, f"select count(*), count(columns(*)) from ({rows})")
+        return reader.reading({}, count, in_place={table: rows})
     except (duckdb.ConversionException, duckdb.InvalidInputException) as error:
         raise Refused(f"{source.label}: {str(error).splitlines()[0]}\nWrite it again with TPC-H's types.") from None
