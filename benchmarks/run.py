@@ -1,54 +1,20 @@
-"""Times whole moonmart processes beside the floor: DuckDB reading the same three gzip files, and nothing else.
+"""Times whole moonmart processes against their targets. The exit status is 1 if any is missed.
 
 MOONMART_TEST_DATA=FOLDER python -m benchmarks.run [CASE...]
 """
 
 import os
 import shutil
-import subprocess
 import sys
-import time
-from dataclasses import dataclass
+import sysconfig
 from pathlib import Path
 
-import psutil
-
+from benchmarks.plays import write_plays
 from benchmarks.scrapes import FILES, Size, read_csv, write_scrape
+from benchmarks.timing import HOME, duckdb_script, fresh, judge, missed, moonmart, show, timed
+from moonmart import Mart, sql
 
-HOME = Path(".cache/bench").absolute()
 BERLIN, LONDON, SMALL = Size(17_500, 430_000), Size(90_000, 2_300_000), Size(300, 5_000)
-
-
-@dataclass(frozen=True)
-class Timing:
-    seconds: float
-    gigabytes: float
-
-
-def timed(*command):
-    """Wall time, and the peak of the memory that the process and its children hold together."""
-    started, peak = time.perf_counter(), 0
-    with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while True:
-            try:
-                peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True))))
-                if process.wait(0.05):
-                    sys.exit(f"Failed: {command}")
-                return Timing(time.perf_counter() - started, peak / 1e9)
-            except (psutil.TimeoutExpired, psutil.NoSuchProcess):
-                continue
-
-
-def moonmart(workspace, *arguments):
-    return timed(sys.executable, "-m", "moonmart", "--workspace", workspace, *arguments)
-
-
-def fresh(settings=""):
-    workspace = HOME / "workspace"
-    shutil.rmtree(workspace, ignore_errors=True)
-    workspace.mkdir(parents=True)
-    (workspace / "moonmart.toml").write_text(settings)
-    return workspace
 
 
 def scrape(city, size, number=0):
@@ -57,14 +23,9 @@ def scrape(city, size, number=0):
 
 
 def floor(folder):
-    statements = "; ".join(f"create table {name} as from {read_csv(folder / f'{name}.csv.gz')})" for name in FILES)
-    return show("the floor", timed(sys.executable, "-c", "import duckdb, sys; duckdb.sql(sys.argv[1])", statements))
-
-
-def show(label, timing, against=None):
-    ratio = f"{timing.seconds / against.seconds:5.1f} x" if against else ""
-    print(f"{label:<46}{timing.seconds:7.1f} s{timing.gigabytes:6.1f} GB  {ratio}", flush=True)
-    return timing
+    """DuckDB reading the three gzip files into tables, and nothing else."""
+    script = "; ".join(f"create table {name} as from {read_csv(folder / f'{name}.csv.gz')})" for name in FILES)
+    return show(f"The floor, {folder.parent.name}", duckdb_script(script)).seconds
 
 
 def disk(workspace):
@@ -72,51 +33,89 @@ def disk(workspace):
 
 
 def berlin():
-    folder, workspace = scrape("berlin", BERLIN), fresh()
+    folder, larger = scrape("berlin", BERLIN), scrape("berlin-x10", Size(10 * BERLIN.listings, 10 * BERLIN.reviews))
     base = floor(folder)
-    show("Berlin, first scrape", moonmart(workspace, "run", "airbnb", folder), base)
-    for command in (["run", "airbnb", folder], ["status"], ["query", "airbnb", "from dim_scrapes"], ["--help"]):
-        show(f"  then {command[0]}", moonmart(workspace, *command))
+    one = show("Berlin, first scrape", moonmart(fresh(), "run", "airbnb", folder))
+    judge("Berlin, times the floor", one.seconds / base, 6)
+    ten = show("Ten Berlins", moonmart(fresh(), "run", "airbnb", larger))
+    judge("Ten Berlins, times one", ten.seconds / one.seconds, 11)
 
 
-def london(scrapes=2):
-    folders = [scrape("london", LONDON, number) for number in range(scrapes)]
+def london():
+    folders = [scrape("london", LONDON, number) for number in range(8)]
     base, workspace = floor(folders[0]), fresh()
+    runs, sizes = [], []
     for number, folder in enumerate(folders, 1):
-        show(f"London, scrape {number}", moonmart(workspace, "run", "airbnb", folder), base)
-        report = (workspace / "reports/airbnb.html").stat().st_size / 1e6
-        print(f"  {disk(workspace):.1f} GB on disk beyond the archive; a report of {report:.1f} MB")
+        runs.append(show(f"London, scrape {number}", moonmart(workspace, "run", "airbnb", folder)))
+        sizes.append(disk(workspace))
+    print(f"Beyond the archive: {sizes[0]:.1f} GB after one scrape, {sizes[-1]:.1f} GB after eight")
+    judge("London's first, times the floor", runs[0].seconds / base, 5)
+    judge("London's second, times the floor", runs[1].seconds / base, 2.5)
+    judge("London's eighth, times the second", runs[-1].seconds / runs[1].seconds, 1.2)
+    judge("London's peak memory in GB", max(run.gigabytes for run in runs), 3)
+    judge("Disk for eight, times that for one", sizes[-1] / sizes[0], 3)
+    for command in (["run", "airbnb", folders[-1]], ["status"], ["query", "airbnb", "from dim_scrapes"], ["--help"]):
+        judge(f"Seconds for {command[0]}, with nothing new", moonmart(workspace, *command).seconds, 1)
 
 
 def london_settings():
+    def run(label, settings):
+        return show(f"London, first scrape, {label}", moonmart(fresh(settings), "run", "airbnb", folder))
+
     folder = scrape("london", LONDON)
     base = floor(folder)
-    cases = {"sentiment off": '[airbnb.sentiment]\nscorer = "off"', "1.5 GB": '[duckdb]\nmemory_limit = "1.5GB"'}
-    for label, settings in cases.items():
-        show(f"London, first scrape, {label}", moonmart(fresh(settings), "run", "airbnb", folder), base)
+    unscored = run("sentiment off", '[airbnb.sentiment]\nscorer = "off"')
+    judge("Sentiment off, times the floor", unscored.seconds / base, 2.5)
+    run("a limit of 1.5 GB", '[duckdb]\nmemory_limit = "1.5GB"')
 
 
 def many():
     folders = [scrape(f"small-{city}", SMALL, number) for city in range(10) for number in range(8)]
     one = show("One small scrape", moonmart(fresh(), "run", "airbnb", folders[0]))
-    show("80 small scrapes", moonmart(fresh(), "run", "airbnb", *folders), one)
+    eighty = show("80 small scrapes", moonmart(fresh(), "run", "airbnb", *folders))
+    judge("80 small scrapes, times one", eighty.seconds / one.seconds, 3)
 
 
 def report_size():
-    folders = [scrape("twelve", Size(90_000, 100_000, calendar_step=29), number) for number in range(12)]
+    folders = [scrape("twelve", Size(90_000, 100_000, calendar_step=29, districts=6), number) for number in range(12)]
     workspace = fresh()
     show("12 scrapes of 90,000 listings, few reviews", moonmart(workspace, "run", "airbnb", *folders))
     print(f"  a report of {(workspace / 'reports/airbnb.html').stat().st_size / 1e6:.1f} MB")
 
 
 def tpch():
-    show("TPC-H, scale 1", moonmart(fresh(), "run", "tpch", "--scale", "1"))
+    folder, generator = HOME / "inputs/tpch", shutil.which("tpchgen-cli", path=sysconfig.get_path("scripts"))
+    shutil.rmtree(folder, ignore_errors=True)
+    generating = show("Generating TPC-H", timed(generator, "parquet", "--scale-factor=1", f"--output-dir={folder}"))
+    script = Path(__file__).with_name("tpch_marts.sql").read_text(encoding="utf-8")
+    building = show("One DuckDB script for its marts", duckdb_script(script, cwd=folder))
+    show("TPC-H, scale 1, from those files", moonmart(fresh(), "run", "tpch", folder))
+    one = show("TPC-H, scale 1, generated", moonmart(workspace := fresh(), "run", "tpch", "--scale", "1"))
+    require_same_marts(Mart("tpch", workspace), HOME / "reference.duckdb")
+    judge("TPC-H, times the generator and the script", one.seconds / (generating.seconds + building.seconds), 3)
+    ten = show("TPC-H, scale 10, generated", moonmart(fresh(), "run", "tpch", "--scale", "10"))
+    judge("Scale 10, times scale 1", ten.seconds / one.seconds, 11)
 
 
-CASES = {case.__name__: case for case in (berlin, london, london_settings, many, report_size, tpch)} | {
-    "london_8": lambda: london(8)
-}
+def require_same_marts(mart, reference):
+    with sql.connect(reference, read_only=True) as connection:
+        for (name,) in mart.query("show tables").rows:
+            digest = f"select count(*), sum(hash(whole_row)) from marts.{name} whole_row"
+            if mart.query(digest).rows != sql.fetch(connection, digest).rows:
+                sys.exit(f"The script's {name} differs from moonmart's.")
+
+
+def plays():
+    one, ten = (
+        show(f"{count:,} plays", moonmart(fresh(), "run", "lastfm", write_plays(HOME / "inputs", count)))
+        for count in (100_000, 1_000_000)
+    )
+    judge("A million plays, times 100,000", ten.seconds / one.seconds, 11)
+
+
+CASES = {case.__name__: case for case in (berlin, london, london_settings, many, report_size, tpch, plays)}
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or [name for name in CASES if name != "london"]:
+    for name in sys.argv[1:] or CASES:
         CASES[name]()
+    sys.exit(f"Missed: {'; '.join(missed)}" if missed else 0)
