@@ -278,7 +278,7 @@ class Mart:
     @contextmanager
     def _writing(self) -> Iterator[Session[Any]]:
         session = self._session()
-        with session.locked():
+        with session.locked(), recovery.naming_the_cure(session):
             session.open_ledger()
             try:
                 yield session

@@ -62,6 +62,7 @@ class Session(Generic[SectionT]):
         if target != LOCAL:
             self.site = SharedWarehouse(subject.name, engines.target(workspace, self.general, target))
         self.archive: Path = workspace.archive(subject.name)
+        self.saved: Path = self.archive / "saved"
         self.scratch: Path = workspace.scratch(subject.name)
         self.tables: Mapping[str, RawTable] = {table.name: table for table in (LEDGER, REJECTS, *subject.raw_tables)}
         self.ledger = Ledger()
@@ -93,16 +94,23 @@ class Session(Generic[SectionT]):
                 shutil.rmtree(self.scratch, ignore_errors=True)
 
     def open_ledger(self) -> None:
-        self.warehouse.create(self.tables.values())
-        self.ledger = Ledger.from_records(self.warehouse.query(f"from {LEDGER.relation}").records())
         copy = Ledger.read_copy(self.archive)
+        # Going on with new, empty tables would put them in the place of the saved copies.
+        if LEDGER.relation not in self.warehouse.tables() and any(self.saved.glob("*.parquet")):
+            raise self._lost()
+        with self.warehouse.transaction():
+            self.warehouse.create(self.tables.values())
+        self.ledger = Ledger.from_records(self.warehouse.query(f"from {LEDGER.relation}").records())
         if copy.next_number > self.ledger.next_number:
-            raise MoonmartError(
-                f"{self.workspace.working(self.subject.name)} was deleted or replaced: it lacks loads that the "
-                f"archive has.\n`moonmart rebuild {self.subject.name}` restores it."
-            )
+            raise self._lost()
         if copy != self.ledger:
             self.ledger.write_copy(self.archive)
+
+    def _lost(self) -> MoonmartError:
+        return MoonmartError(
+            f"{self.workspace.working(self.subject.name)} was deleted or replaced: it lacks what the archive has.\n"
+            f"`moonmart rebuild {self.subject.name}` restores it."
+        )
 
     def sources(self, given: str) -> list[Source]:
         """The files that one input stands for, with zip files and workbooks opened."""

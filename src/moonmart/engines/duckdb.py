@@ -21,7 +21,8 @@ from moonmart.workspace.settings import DuckDBSettings
 
 _IN_USE = re.compile(r"Could not set lock|used by another process|already open")
 """How DuckDB says, on POSIX and on Windows, that another process has the file."""
-_LONG_TEXT_BYTES = 100
+_LONG = 100
+"""The mean bytes from which a column counts as long text."""
 
 
 class Warehouse:
@@ -107,7 +108,7 @@ class Warehouse:
         existing = self.tables()
         for table in tables:
             if table.relation not in existing:
-                columns = ", ".join(f"{sql.identifier(name)} {type_}" for name, type_ in table.columns.items())
+                columns = _definitions(table.columns, table.long_texts)
                 self.query(f"create schema if not exists raw; create table {table.relation} ({columns})")
 
     def bulk_load(self, table: RawTable, rows: str, load_id: str) -> None:
@@ -150,14 +151,10 @@ class Warehouse:
         self._swap_in(draft)
 
     def _copy(self, source: str, target: str) -> None:
-        """Long texts are stored with zstd, which is quicker to write than DuckDB's own choice, and smaller."""
-        types = {sql.identifier(name): type_ for name, type_, *_ in self.query(f"describe {source}").rows}
-        lengths = self.query(f"select avg(strlen(columns(*)::varchar)) from (from {source} limit 2048)").rows[0]
-        columns = [
-            f"{name} {type_}" + " using compression zstd" * (type_ == "VARCHAR" and (length or 0) > _LONG_TEXT_BYTES)
-            for (name, type_), length in zip(types.items(), lengths, strict=True)
-        ]
-        self.query(f"create table {target} ({', '.join(columns)}); insert into {target} from {source}")
+        types = {name: type_ for name, type_, *_ in self.query(f"describe {source}").rows}
+        (lengths,) = self.query(f"select avg(strlen(columns(*)::varchar)) from (from {source} limit 2048)").rows
+        long = [n for n, length in zip(types, lengths, strict=True) if types[n] == "VARCHAR" and (length or 0) > _LONG]
+        self.query(f"create table {target} ({_definitions(types, long)}); insert into {target} from {source}")
 
     def published_build(self) -> dict[str, Any] | None:
         """What `publish` recorded of the build that readers now see, or None if they see none. Needs no lock."""
@@ -218,6 +215,14 @@ def _run_for_user(connection: Connection, statement: str) -> Rows:
         return sql.fetch(connection, statement)
     except duckdb.Error as error:
         raise Refused(str(error)) from None
+
+
+def _definitions(types: Mapping[str, str], long_texts: Sequence[str]) -> str:
+    """For long texts, zstd is quicker to write than DuckDB's own choice, and smaller."""
+    return ", ".join(
+        f"{sql.identifier(name)} {type_}{' using compression zstd' if name in long_texts else ''}"
+        for name, type_ in types.items()
+    )
 
 
 def _quoted(relation: str) -> str:

@@ -6,7 +6,7 @@ first rewritten with Python's `csv`, which can also say on which line a row begi
 
 import csv
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,20 +43,30 @@ class DelimitedFile:
 
     def to_parquet(self, connection: sql.Connection, wanted: str, target: Path) -> list[Reject]:
         """Write a select list over the cells `c0`, `c1` and so on, row for row, and return the malformed rows."""
-        if self.header.line <= 1 and self.options.encoding is None:
-            try:
-                self._copy(connection, self.path, self.header.line, self.header.separator, wanted, target)
-            except (duckdb.InvalidInputException, duckdb.ConversionException):
-                pass
-            else:
-                return []
+
+        def copy(cells: str) -> str:
+            options = "format parquet, compression uncompressed, dictionary_size_limit 2000"
+            return f"copy (select {wanted} from {cells}) to {sql.literal(target)} ({options})"
+
+        if self.try_as_regular(connection, copy):
+            return []
         regular = target.with_suffix(".csv")
         malformed = self._rewrite(regular)
         try:
-            self._copy(connection, regular, 1, ",", wanted, target, line_size=8 * MAX_ROW_CHARACTERS)
+            connection.execute(copy(self._read_csv(regular, 1, ",", line_size=8 * MAX_ROW_CHARACTERS)))
         finally:
             regular.unlink()
         return malformed
+
+    def try_as_regular(self, connection: sql.Connection, statement: Callable[[str], str]) -> bool:
+        """Run a statement, given a table of the cells `c0`, `c1` and so on, if DuckDB takes the file as it is."""
+        if self.header.line > 1 or self.options.encoding:
+            return False
+        try:
+            connection.execute(statement(self._read_csv(self.path, self.header.line, self.header.separator)))
+        except (duckdb.InvalidInputException, duckdb.ConversionException):
+            return False
+        return True
 
     def line_numbers(self, row_indexes: Collection[int]) -> dict[int, int]:
         """The line on which each of these rows begins. A quoted text may span lines, so this reads the file."""
@@ -69,29 +79,16 @@ class DelimitedFile:
                         break
         return found
 
-    def _copy(
-        self,
-        connection: sql.Connection,
-        path: Path,
-        header_lines: int,
-        separator: str,
-        wanted: str,
-        target: Path,
-        line_size: int = MAX_ROW_CHARACTERS,
-    ) -> None:
+    def _read_csv(self, path: Path, header_lines: int, separator: str, line_size: int = MAX_ROW_CHARACTERS) -> str:
         # Nothing is left to DuckDB's guesses: it would take long ids for floats, and miss a late quote.
         columns = ", ".join(f"c{position}: 'varchar'" for position in range(len(self.header.cells)))
-        connection.execute(
-            f"""
-            copy (
-                select {wanted} from read_csv(
-                    {sql.file_literal(path)}, columns = {{{columns}}}, header = {bool(header_lines)},
-                    delim = {sql.literal(separator)}, quote = '"', escape = '"', auto_detect = false,
-                    strict_mode = true, compression = 'none', hive_partitioning = false, max_line_size = {line_size}
-                )
-            ) to {sql.literal(target)} (format parquet, compression uncompressed, dictionary_size_limit 2000)
+        return f"""
+            read_csv(
+                {sql.file_literal(path)}, columns = {{{columns}}}, header = {bool(header_lines)},
+                delim = {sql.literal(separator)}, quote = '"', escape = '"', auto_detect = false,
+                strict_mode = true, compression = 'none', hive_partitioning = false, max_line_size = {line_size}
+            )
             """
-        )
 
     def _rewrite(self, target: Path) -> list[Reject]:
         width = len(self.header.cells)

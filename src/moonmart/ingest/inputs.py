@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -42,7 +44,7 @@ def local_files(given: str, skip: Path) -> Iterator[Source]:
         return
     if not path.is_dir():
         raise Refused(f"{given}: there is no such file or folder.")
-    visited = set()
+    visited, found = set(), list[Path]()
     for folder, subfolders, names in os.walk(path, followlinks=True, onerror=_refuse_folder):
         here = Path(folder).resolve()
         if here in visited or (here == skip and here != path.resolve()):
@@ -50,7 +52,9 @@ def local_files(given: str, skip: Path) -> Iterator[Source]:
             continue
         visited.add(here)
         subfolders[:] = sorted(name for name in subfolders if not containers.is_hidden(name))
-        yield from (_local(Path(folder, name), is_named=False) for name in sorted(names) if containers.is_data(name))
+        found += [Path(folder, name) for name in sorted(names) if containers.is_data(name)]
+    with ThreadPoolExecutor() as pool:  # Checksums are most of the time of a run with nothing new.
+        yield from pool.map(partial(_local, is_named=False), found)
 
 
 def remote_files(url: str, scratch: Path, settings: DownloadSettings, out: Messages) -> Iterator[Source]:

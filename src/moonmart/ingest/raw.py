@@ -15,6 +15,7 @@ class RawTable:
     """A load replaces all rows, and other tools may write here too."""
     identified_by: tuple[str, ...] = ()
     """Columns that determine the rest of a row. A load, or a transfer to an engine, adds only the rows that are new."""
+    long_texts: tuple[str, ...] = ()
 
     @property
     def relation(self) -> str:

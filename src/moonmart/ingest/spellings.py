@@ -44,11 +44,16 @@ def early_column(column: Column) -> str | None:
     return sql.identifier(f"{column.name} value") if column.type in _EARLY else None
 
 
+def early_value(type_: Type, cell: str) -> str:
+    """SQL for the value of an id, a date or a boolean, or null where it is not spelled the usual way."""
+    return _EARLY[type_].format(cell)
+
+
 def stored_cells(column: Column, cell: str) -> str:
     """The select list that keeps a column of the file."""
     name = sql.identifier(column.name)
     if early := early_column(column):
-        return f"{_EARLY[column.type].format(cell)} as {early}, case when {early} is null then {cell} end as {name}"
+        return f"{early_value(column.type, cell)} as {early}, case when {early} is null then {cell} end as {name}"
     return f"{cell} as {name}"
 
 

@@ -135,7 +135,7 @@ def _first(connection: sql.Connection, file: DelimitedFile, column: Column, cond
 def _refuse_lost_meaning(connection: sql.Connection, file: DelimitedFile, column: Column, found: Spellings) -> None:
     rounded = _among(column, found.rounded) if found.rounded else None
     if rounded is None and column.type is Type.ID:
-        rounded = _rounded_in_full(connection, column)
+        rounded = rounded_in_full(connection, "cells", str(early_column(column)))
     if rounded:
         count, example = _first(connection, file, column, rounded)
         raise Refused(
@@ -153,16 +153,15 @@ def _refuse_lost_meaning(connection: sql.Connection, file: DelimitedFile, column
         raise Refused(f"{file.label}: the column {column.spellings[0]} does not show {doubt.format(example)}")
 
 
-def _rounded_in_full(connection: sql.Connection, column: Column) -> str | None:
+def rounded_in_full(connection: sql.Connection, rows: str, name: str) -> str | None:
     """The condition for long ids, if all were rounded and then written out: zeros past digit 15, or a float's value."""
-    name = early_column(column)
     long = f"{name} >= {10**17}"
     zeros = f"{name} % if({name} >= {10**18}, 10000, 1000) = 0"
     a_float = f"{name}::double::hugeint = {name}"
-    if sql.scalar(connection, f"select exists (from cells where {long} and not ({zeros} or {a_float}))"):
+    if sql.scalar(connection, f"select exists (from {rows} where {long} and not ({zeros} or {a_float}))"):
         return None
     # One long id in a hundred looks so by chance. Three, with none that looks otherwise, do not.
-    return long if sql.scalar(connection, f"select count(distinct {name}) from cells where {long}") >= 3 else None
+    return long if sql.scalar(connection, f"select count(distinct {name}) from {rows} where {long}") >= 3 else None
 
 
 def _rejected_cells(

@@ -3,7 +3,9 @@
 import base64
 import gzip
 import json
+from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
+from datetime import date
 from decimal import Decimal
 from importlib.metadata import version
 from pathlib import Path
@@ -46,11 +48,18 @@ def _payload(report: Report) -> str:
 
 def _plain(value: Any) -> object:
     if isinstance(value, Table):
-        cells = list(zip(*value.rows.rows, strict=True)) or [()] * len(value.rows.columns)
+        cells = list(map(_plain_column, zip(*value.rows.rows, strict=True))) or [()] * len(value.rows.columns)
         return {"columns": dict(zip(value.rows.columns, cells, strict=True)), "has_totals": value.has_totals}
     if is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in fields(value)}
     return float(value) if isinstance(value, Decimal) else str(value)
+
+
+def _plain_column(cells: Sequence[Any]) -> Sequence[Any]:
+    """Converts each distinct date or decimal once. A large city's tables repeat them a million times."""
+    if not isinstance(next((cell for cell in cells if cell is not None), None), date | Decimal):
+        return cells
+    return list(map({cell: _plain(cell) for cell in set(cells) - {None}}.get, cells))
 
 
 def _vega(cache: Path) -> str:

@@ -36,6 +36,7 @@ def sync(session: Session[Any]) -> Path:
     wanted["profiles.yml"] = _generated(profile, "Written by moonmart.")
     _refresh(project, wanted)
     extensions.install_packages(session, wanted["profiles.yml"])
+    _discard_outdated_parses(project)
     return project
 
 
@@ -43,6 +44,15 @@ def fingerprint(project: Path) -> str:
     """Changes when any file of the managed project or the shared package does."""
     folders = (project, project.with_name("common"))
     return files.digest([{name: _checksum(content) for name, content in contents(f).items()} for f in folders])
+
+
+def _discard_outdated_parses(project: Path) -> None:
+    """When dbt parses only what has changed, it can lose a test, or what a YAML file says of one."""
+    stamp, current = project / "target" / ".parsed-from", fingerprint(project)
+    if not stamp.exists() or stamp.read_text(encoding="utf-8") != current:
+        for parse in stamp.parent.rglob("partial_parse.msgpack"):
+            parse.unlink()
+        files.write_text(stamp, current)
 
 
 def _generated(document: Mapping[str, object], comment: str) -> bytes:

@@ -12,7 +12,7 @@ from moonmart.ingest.reading import Reader, Reading
 from moonmart.ingest.source import Source
 from moonmart.ingest.table import Table
 from moonmart.messages import counted
-from moonmart.subjects.airbnb import layouts, places, tables
+from moonmart.subjects.airbnb import calendar, layouts, places, tables
 
 MAX_GEOJSON_BYTES = 200 << 20
 
@@ -20,8 +20,10 @@ MAX_GEOJSON_BYTES = 200 << 20
 def read(reader: Reader, source: Source, kind: str) -> Reading:
     if kind == layouts.SHAPES:
         return _shapes(reader, source)
-    table = reader.table(source, layouts.header_of(source, reader.options), layouts.LAYOUTS[kind])
-    return _READERS[kind](reader, table)
+    header = layouts.header_of(source, reader.options)
+    if kind == layouts.CALENDAR.kind:
+        return calendar.read(reader, source, header)
+    return _READERS[kind](reader, reader.table(source, header, layouts.LAYOUTS[kind]))
 
 
 def _listings(reader: Reader, table: Table) -> Reading:
@@ -68,19 +70,6 @@ def _reviews(reader: Reader, table: Table) -> Reading:
 
 def _summary_reviews(reader: Reader, table: Table) -> Reading:
     return reader.reading({tables.REVIEWS.name: "select listing_id, date from typed"}, table.row_count, table.rejects)
-
-
-def _calendar(reader: Reader, table: Table) -> Reading:
-    # One bit for each day of the month, so a repeated row counts once.
-    months = """
-        select
-            listing_id,
-            date_trunc('month', date)::date as month_start,
-            bit_count(bit_or(1::bigint << day(date)))::bigint as nights,
-            bit_count(bit_or(available::bigint << day(date)))::bigint as available_nights
-        from typed group by all order by all
-        """
-    return reader.reading({tables.CALENDAR.name: months}, table.row_count, table.rejects)
 
 
 def _neighbourhoods(reader: Reader, table: Table) -> Reading:
@@ -181,7 +170,6 @@ _READERS: dict[str, Callable[[Reader, Table], Reading]] = {
     layouts.LISTINGS_SUMMARY.kind: _listings,
     layouts.REVIEWS.kind: _reviews,
     layouts.REVIEWS_SUMMARY.kind: _summary_reviews,
-    layouts.CALENDAR.kind: _calendar,
     layouts.NEIGHBOURHOODS.kind: _neighbourhoods,
     layouts.REGISTER.kind: _register,
     layouts.FEED_LISTINGS.kind: _feed_listings,

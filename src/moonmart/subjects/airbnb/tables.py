@@ -13,6 +13,7 @@ REVIEW_TEXTS = RawTable(
     "review_texts",
     {"text_key": "bigint", "reviewer_name": "varchar", "comments": "varchar"},
     identified_by=("text_key",),
+    long_texts=("comments",),
 )
 REVIEW_SCORES = RawTable(
     "review_scores",

@@ -16,7 +16,8 @@ macros:
     description: 'A window: how many of an entity''s sightings, up to this one, had `flag` true.'
   - name: carried_forward
     description: >-
-      A window: a column's value at the sighting that last raised `counter`, a result of `observations_so_far`.
+      A window: a column's value at the latest sighting that observed the column `source`. It reads the flag
+      `observed_SOURCE`, and its `observations_so_far` as `SOURCE_observations`.
   - name: gone_date
     description: 'A window: the complete scrape that lacks the entity before it is next seen, or null.'
   - name: sighting_span

@@ -10,8 +10,8 @@
 {%- endmacro %}
 
 
-{% macro carried_forward(column, counter, entity) -%}
-    first_value({{ column }}) over (partition by city, {{ entity }}, {{ counter }} order by scrape_number)
+{% macro carried_forward(column, source, entity) -%}
+    {{ moonmart.last_flagged(column, 'observed_' ~ source, source ~ '_observations', 'city, ' ~ entity, 'scrape_number') }}
 {%- endmacro %}
 
 

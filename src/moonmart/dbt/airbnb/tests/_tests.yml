@@ -7,8 +7,6 @@ data_tests:
 
   - name: no_feed_review_before_listing_creation
     description: The feed has reviews that are older than their listing's created_at.
-    config:
-      severity: warn
 
   - name: every_scraped_review_is_kept
     description: Each review id in any loaded scrape is in fct_reviews.
@@ -23,18 +21,12 @@ data_tests:
     description: >
       These feed rows have an updated_at that went backwards, or changed without a later one, so the version that was
       already kept stays current. If updated_at cannot be trusted, set snapshot_strategy = "check" under [airbnb.feed].
-    config:
-      severity: warn
 
   - name: prices_are_plausible
     description: These prices are over 50 times their scrape's median. They are kept, and they lift the means.
-    config:
-      severity: warn
 
   - name: segments_add_up
     description: Each way of cutting a scrape into segments counts every listing once.
 
   - name: night_caps_name_known_districts
     description: These districts in moonmart.toml match no neighbourhood or group, so their night caps apply to nothing.
-    config:
-      severity: warn

@@ -1,12 +1,16 @@
+with kept as (
+    select
+        city,
+        -- An id that moonmart made is a hash of 32 characters. Airbnb's are numbers, which compare far faster.
+        cast(case when length(review_id) < 32 then review_id end as {{ dbt.type_bigint() }}) as airbnb_review_id
+    from {{ ref('fct_reviews') }}
+)
+
 select
     scrapes.city,
     scrapes.scrape_date,
     seen.airbnb_review_id
 from {{ ref('stg_scrape_reviews') }} as seen
 inner join {{ ref('stg_scrapes') }} as scrapes on seen.load_id = scrapes.reviews_load_id
-where
-    seen.airbnb_review_id is not null
-    and not exists (
-        select 1 from {{ ref('fct_reviews') }} as kept
-        where kept.city = scrapes.city and kept.review_id = cast(seen.airbnb_review_id as {{ dbt.type_string() }})
-    )
+left join kept on scrapes.city = kept.city and seen.airbnb_review_id = kept.airbnb_review_id
+where seen.airbnb_review_id is not null and kept.city is null

@@ -1,3 +1,5 @@
+{{ config(severity='warn') }}
+
 {%- set tables = {
     'listing': ['listing_name', 'room_type', 'minimum_nights', 'host_id', 'price'],
     'host': ['host_name', 'is_superhost'],

@@ -1,3 +1,5 @@
+{{ config(severity='warn') }}
+
 with districts as (
     {%- for column in ['neighbourhood', 'neighbourhood_group'] %}
         select distinct

@@ -1,3 +1,5 @@
+{{ config(severity='warn') }}
+
 with early as (
     {{ reviews_before_creation() }}
 )

@@ -1,3 +1,5 @@
+{{ config(severity='warn') }}
+
 with medians as (
     select * from {{ ref('mart_activity') }}
     where segment = 'city'

@@ -110,3 +110,11 @@ macros:
       can.
   - name: days_between
     description: The days from one date to a later one.
+  - name: last_flagged
+    description: >-
+      A window: `value` in the latest row so far for which `flag` is true. `counter` holds the number of such rows so
+      far, `order` counts from 1, and `value` is null in the other rows.
+  - name: fill_in_place
+    description: >-
+      A pre-hook to put before `delete_unmatched`. Where an engine can update one column without rewriting the rest,
+      it fills the nulls of `column` from the relation `wanted`, which spares those rows being deleted and added again.

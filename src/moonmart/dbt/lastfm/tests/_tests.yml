@@ -4,5 +4,3 @@ data_tests:
 
   - name: scrobbles_have_a_time
     description: These plays are stamped 1970, so their time is unknown. They count in totals and in no chart of time.
-    config:
-      severity: warn

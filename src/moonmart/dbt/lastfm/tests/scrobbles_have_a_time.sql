@@ -1,3 +1,5 @@
+{{ config(severity='warn') }}
+
 select
     plays.listener,
     artists.artist_name,

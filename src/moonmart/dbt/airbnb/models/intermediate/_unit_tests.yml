@@ -59,9 +59,11 @@ unit_tests:
       - input: ref('int_review_scrapes')
         format: csv
         rows: |
-          city,load_id,scrape_date
-          a,detailed,2024-01-01
-          a,summary,2024-04-01
+          city,load_id,scrape_date,has_summary_reviews
+          a,detailed,2024-01-01,false
+          a,summary,2024-04-01,true
+      - input: ref('int_dropped_reviews')
+        rows: []
       - input: ref('stg_scrape_reviews')
         format: csv
         rows: |

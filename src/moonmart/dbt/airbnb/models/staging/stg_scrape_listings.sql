@@ -15,6 +15,7 @@ select
     {{ clean_room_type('room_type') }} as room_type,
     accommodates,
     -- Some scrapes give every listing an empty list, so an empty list says nothing.
+    coalesce(length(amenities) > 2, false) as lists_amenities,
     case
         when length(amenities) > 2
             then {{ moonmart.matches('lower(amenities)', 'air conditioning|"window ac|"ac [^a-z]') }}

@@ -1,4 +1,4 @@
-{# Each macro that differs between engines, in DuckDB's dialect. The other engines' variants are in their own files. #}
+{# Each macro that differs between engines, with a default that DuckDB can run. Each engine's variants are in its own file. #}
 
 {% macro value_at_max(value, order) %}{{ return(adapter.dispatch('value_at_max', 'moonmart')(value, order)) }}{% endmacro %}
 
@@ -73,3 +73,19 @@
 {% macro default__days_between(earlier, later) -%}
     cast({{ later }} - {{ earlier }} as {{ dbt.type_bigint() }})
 {%- endmacro %}
+
+
+{% macro last_flagged(value, flag, counter, partition, order) %}
+    {{- return(adapter.dispatch('last_flagged', 'moonmart')(value, flag, counter, partition, order)) -}}
+{% endmacro %}
+
+{% macro default__last_flagged(value, flag, counter, partition, order) -%}
+    first_value({{ value }}) over (partition by {{ partition }}, {{ counter }} order by {{ order }})
+{%- endmacro %}
+
+
+{% macro fill_in_place(wanted, keys, column) %}
+    {{- return(adapter.dispatch('fill_in_place', 'moonmart')(wanted, keys, column)) -}}
+{% endmacro %}
+
+{% macro default__fill_in_place(wanted, keys, column) %}{% endmacro %}

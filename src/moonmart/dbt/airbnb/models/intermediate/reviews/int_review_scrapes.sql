@@ -40,5 +40,7 @@ select
     ) as next_complete_date,
     min(case when is_complete and not has_summary_reviews then scrape_date end) over (
         partition by city order by scrape_date rows between 1 following and unbounded following
-    ) as next_detailed_date
+    ) as next_detailed_date,
+    -- The next file of the same kind, detailed or summary.
+    lead(load_id) over (partition by city, has_summary_reviews order by scrape_date) as next_load_id
 from judged

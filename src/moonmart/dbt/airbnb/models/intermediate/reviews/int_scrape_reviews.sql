@@ -13,26 +13,21 @@ with scrapes as (
     {% endif %}
 ),
 
-reviews as (
-    select * from {{ ref('stg_scrape_reviews') }}
-),
-
--- One row for each form in which a review was ever seen.
-forms as (
-    select
-        scrapes.city,
-        scrapes.loads_key,
-        reviews.airbnb_review_id,
-        reviews.listing_id,
-        reviews.review_date,
-        reviews.text_key,
-        max(scrapes.scrape_date) as last_seen_date
-    from reviews
-    inner join scrapes on reviews.load_id = scrapes.load_id
-    where reviews.text_key is not null
-    group by
-        scrapes.city, scrapes.loads_key, reviews.airbnb_review_id,
-        reviews.listing_id, reviews.review_date, reviews.text_key
+last_sightings as (
+    {%- for model, is_last in [('int_dropped_reviews', false), ('stg_scrape_reviews', true)] %}
+        select
+            scrapes.city,
+            scrapes.loads_key,
+            reviews.airbnb_review_id,
+            reviews.listing_id,
+            reviews.review_date,
+            reviews.text_key,
+            scrapes.scrape_date as last_seen_date
+        from {{ ref(model) }} as reviews
+        inner join scrapes on reviews.load_id = scrapes.load_id
+        where not scrapes.has_summary_reviews and scrapes.next_load_id is {{ 'null' if is_last else 'not null' }}
+        {{ 'union all' if not loop.last }}
+    {%- endfor %}
 ),
 
 ranked_forms as (
@@ -42,7 +37,7 @@ ranked_forms as (
             partition by city, airbnb_review_id
             order by last_seen_date desc, listing_id asc, review_date asc, text_key asc
         ) as recency
-    from forms
+    from last_sightings
     where airbnb_review_id is not null
 ),
 
@@ -62,9 +57,9 @@ summary_sightings as (
         row_number() over (
             partition by reviews.load_id, reviews.listing_id, reviews.review_date order by reviews.listing_id
         ) as number_in_day
-    from reviews
+    from {{ ref('stg_scrape_reviews') }} as reviews
     inner join scrapes on reviews.load_id = scrapes.load_id
-    where reviews.text_key is null
+    where scrapes.has_summary_reviews
 ),
 
 unidentified as (
@@ -75,9 +70,10 @@ unidentified as (
         review_date,
         text_key,
         row_number() over (partition by city, listing_id, review_date order by text_key) as number_in_day,
-        last_seen_date
-    from forms
+        max(last_seen_date) as last_seen_date
+    from last_sightings
     where airbnb_review_id is null
+    group by city, loads_key, listing_id, review_date, text_key
     union all
     select
         city,

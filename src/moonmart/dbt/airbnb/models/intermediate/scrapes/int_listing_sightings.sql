@@ -17,17 +17,12 @@ sightings as (
         scrapes.next_complete_date
     from listings
     inner join scrapes on listings.load_id = scrapes.load_id
-),
-
-ended as (
-    select
-        *,
-        {{ gone_date('listing_id') }} as gone_date
-    from sightings
 )
 
 select
     *,
+    {{ gone_date('listing_id') }} as gone_date,
     row_number() over (partition by city, listing_id order by scrape_number) = 1 as is_new,
-    lag(gone_date) over (partition by city, listing_id order by scrape_number) is not null as has_returned
-from ended
+    coalesce(lag(next_complete_date) over (partition by city, listing_id order by scrape_number) < scrape_date, false)
+        as has_returned
+from sightings

@@ -2,7 +2,7 @@
 
 {%- set optional_columns = [
     'listing_name', 'host_id', 'host_name', 'is_superhost', 'neighbourhood', 'neighbourhood_group', 'latitude',
-    'property_type', 'room_type', 'accommodates', 'has_air_conditioning', 'price', 'minimum_nights',
+    'property_type', 'room_type', 'accommodates', 'price', 'minimum_nights',
 ] %}
 
 select
@@ -10,6 +10,7 @@ select
     {%- for column in optional_columns %}
         count({{ column }}) > 0 as observed_{{ column }},
     {%- endfor %}
+    {{ dbt.bool_or('lists_amenities') }} as observed_has_air_conditioning,
     count(*) as listing_count,
     count(price) as priced_count,
     count(licence) as licence_count,

@@ -17,13 +17,13 @@ flagged as (
 counted as (
     select
         *,
-        {{ observations_so_far('observed_is_superhost', 'host_id') }} as superhost_observations
+        {{ observations_so_far('observed_is_superhost', 'host_id') }} as is_superhost_observations
     from flagged
 )
 
 select
     city,
     host_id,
-    {{ carried_forward('is_superhost', 'superhost_observations', 'host_id') }} as is_superhost,
+    {{ carried_forward('is_superhost', 'is_superhost', 'host_id') }} as is_superhost,
     {{ sighting_span('host_id') }}
 from counted

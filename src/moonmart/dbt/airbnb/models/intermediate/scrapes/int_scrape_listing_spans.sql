@@ -37,8 +37,8 @@ select
     city,
     listing_id,
     {%- for column in tracked %}
-        {{ carried_forward(column, column ~ '_observations', 'listing_id') }} as {{ column }},
+        {{ carried_forward(column, column, 'listing_id') }} as {{ column }},
     {%- endfor %}
-    {{ carried_forward('currency', 'price_observations', 'listing_id') }} as currency,
+    {{ carried_forward('currency', 'price', 'listing_id') }} as currency,
     {{ sighting_span('listing_id') }}
 from counted
