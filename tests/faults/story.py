@@ -74,8 +74,8 @@ def irreplaceable(mart):
 
 
 def tell(root):
-    before = Mart("airbnb", root / "before")
-    before.run(*write_inputs(root / "old", 2023))
+    Mart("airbnb", root / "first").run(*write_inputs(root / "old", 2023))
+    before = Mart("airbnb", (root / "first").rename(root / "moved"))
     # No build has seen these, so they exist nowhere else when the command overwrites the feed.
     working(
         before,

@@ -47,8 +47,8 @@ def fingerprint(project: Path) -> str:
 
 
 def _discard_outdated_parses(project: Path) -> None:
-    """When dbt parses only what has changed, it can lose a test, or what a YAML file says of one."""
-    stamp, current = project / "target" / ".parsed-from", fingerprint(project)
+    """dbt's saved parse holds absolute paths, and updating it can lose a test, or what a YAML file says of one."""
+    stamp, current = project / "target" / ".parsed-from", files.digest(project, fingerprint(project))
     if not stamp.exists() or stamp.read_text(encoding="utf-8") != current:
         for parse in stamp.parent.rglob("partial_parse.msgpack"):
             parse.unlink()
