@@ -24,7 +24,7 @@ from moonmart.report.model import ReportOptions
 from moonmart.session import Session
 from moonmart.sql import Rows
 from moonmart.subjects.base import Freshness, Request
-from moonmart.transform import project, runner
+from moonmart.transform import project, runner, settled
 from moonmart.transform.build import (
     Build,
     BuildOptions,
@@ -297,9 +297,10 @@ class Mart:
         return closing(site)
 
     def _run(self, session: Session[Any], request: Request) -> Publication:
+        built_from = settled.recall(session)
         runner.expect_build(session)
         self._prepare(session, request)
-        return self._with_report(build_if_changed(session))
+        return self._with_report(build_if_changed(session, built_from))
 
     def _build(self, session: Session[Any], options: BuildOptions) -> Publication:
         self._prepare(session)

@@ -123,12 +123,16 @@ def test_a_reload_changes_nothing(whole, folders):
 
 def test_any_order_built_incrementally_equals_one_full_build(whole, folders, tmp_path):
     mart, _ = new_mart(tmp_path / "w")
-    files = [path for folder in folders for path in sorted(folder.iterdir())]
+    newest = [folder for folder in folders if folder.name >= "2024-04-01"]
+    files = [path for folder in folders if folder not in newest for path in sorted(folder.iterdir())]
     random.Random(1).shuffle(files)
-    for third in range(3):
-        for path in files[third::3]:
-            mart.load(path)
-        mart.build()
+    for path in files[::2]:
+        mart.load(path)
+    mart.build()
+    mart.run(*files[1::2])
+    mart.run(*newest)
+    compiled = next(mart.workspace.dbt_project("airbnb").glob("target/compiled/**/fct_listing_scrapes.sql"))
+    assert "scrape_date >= cast('2024-04-01'" in compiled.read_text(), "the last run should keep the earlier rows"
     assert all_marts(mart) == all_marts(whole)
 
 

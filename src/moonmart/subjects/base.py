@@ -83,6 +83,10 @@ class Subject(ABC, Generic[SectionT]):
         """Whatever decides a build besides the loads, the settings and the dbt project."""
         return None
 
+    def inputs_by_date(self, session: "Session[SectionT]") -> Mapping[str, str]:
+        """For each ISO date, a fingerprint of all that its rows in the `settled_by` models are built from."""
+        return {}
+
     def prepare(self, session: "Session[SectionT]") -> None:
         """Bring the raw tables that follow from the ledger and the settings up to date."""
 

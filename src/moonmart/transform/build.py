@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,7 +12,7 @@ from moonmart.engines import LOCAL
 from moonmart.errors import BuildFailed, Refused
 from moonmart.messages import counted
 from moonmart.session import Session
-from moonmart.transform import extensions, findings, project, runner
+from moonmart.transform import extensions, findings, project, runner, settled
 
 # Unit tests check the SQL against fixtures, not the user's data. They run in development and in plain `dbt build`.
 DATA_ONLY = ("--exclude-resource-type", "unit_test")
@@ -24,6 +24,8 @@ class BuildOptions:
     select: Sequence[str] = ()
     variables: str | None = None
     """dbt's `--vars`: a YAML or JSON mapping."""
+    unsettled_from: date | None = None
+    """Rows dated earlier may stay in the `settled_by` models."""
 
 
 @dataclass(frozen=True)
@@ -62,13 +64,17 @@ def publication(session: Session[Any]) -> Publication | None:
     return Publication(path, workspace.report(name, target), Build(**record)) if record else None
 
 
-def build_if_changed(session: Session[Any]) -> Publication:
+def build_if_changed(session: Session[Any], built_from: settled.Inputs) -> Publication:
     """On a shared engine, or with a user's own models, others may have written to the sources, so it always builds."""
     published = publication(session) if session.site.target == LOCAL and not extensions.of(session) else None
     if published and published.build.inputs == _inputs(session, _logic(session)):
         session.out.say(f"Nothing is new since the build of {published.build.finished_at}, which stays published.")
-        return published
-    return build_and_publish(session, BuildOptions())
+    else:
+        now = session.subject.inputs_by_date(session)
+        published = build_and_publish(session, BuildOptions(unsettled_from=settled.first_unsettled(built_from, now)))
+        built_from = now
+    settled.note(session, built_from)
+    return published
 
 
 def build_and_publish(session: Session[Any], options: BuildOptions) -> Publication:
@@ -147,7 +153,7 @@ def _run_dbt(session: Session[Any], options: BuildOptions, *, is_outdated: bool)
             return [refreshed]
     arguments = ["build", *common, *(["--full-refresh"] if refresh else [])]
     if not options.select:
-        return [runner.run(session, arguments, "Building and testing")]
+        return [runner.run(session, arguments, "Building and testing", unsettled_from=options.unsettled_from)]
     # The marts outside the selection may have failed their tests, or been changed since they passed. Test them all.
     selected = [f"--select={selector}" for selector in options.select]
     built = runner.run(session, [*arguments, *selected, "--indirect-selection=cautious"], "Building the selection")

@@ -1,6 +1,7 @@
 """The dbt command line, in a process that does not outlive the moonmart that started it.
 
-Its own arguments, if any, are a command to warm up with. The real ones come as a line of JSON on standard input.
+Its own arguments, if any, are a command to warm up with. The real ones, and more environment variables, come as a line
+of JSON on standard input.
 """
 
 import gc
@@ -15,17 +16,17 @@ SET_UP = "MOONMART_DBT_SET_UP"
 """The variable in which an engine may name a function, as `module:name`, to call before dbt connects."""
 
 
-def _listen(commands: "queue.SimpleQueue[list[str]]") -> None:
+def _listen(commands: "queue.SimpleQueue[bytes]") -> None:
     # Unbuffered, since a thread that waits on Python's own standard input can crash the interpreter's exit.
     with open(0, "rb", buffering=0, closefd=False) as parent:
         for line in parent:
-            commands.put(json.loads(line))
+            commands.put(line)
     # An orphan would keep the working warehouse locked, and go on writing without the writer's lock.
     os._exit(130)
 
 
 def main() -> None:
-    commands: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
+    commands: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(commands,), daemon=True).start()
     gc.disable()  # Importing dbt makes many objects and no garbage.
     from dbt.cli.main import cli, dbtRunner
@@ -37,7 +38,8 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(100_000)
     gc.enable()
-    sys.argv[1:] = commands.get()  # dbt looks there to tell given options from defaults.
+    sys.argv[1:], late = json.loads(commands.get())  # dbt looks there to tell given options from defaults.
+    os.environ.update(late)
     cli(prog_name="dbt")
 
 

@@ -43,13 +43,13 @@ class Standby:
         if self.expected and not self._process:
             self._process = self.expected.start(_PARSE)
 
-    def run(self, launch: Launch, arguments: Sequence[str]) -> "subprocess.Popen[str]":
-        """Give the arguments to the waiting process if it fits, or else to a new one."""
+    def run(self, launch: Launch, arguments: Sequence[str], late: Mapping[str, str]) -> "subprocess.Popen[str]":
+        """Give the arguments, and `late` environment variables, to the waiting process if it fits, or to a new one."""
         if self._process and (launch != self.expected or self._process.poll() is not None):
             self.dismiss()
         process, self._process = self._process or launch.start(), None
         with suppress(BrokenPipeError):  # It has failed already, and its output says why.
-            print(json.dumps(list(arguments)), file=process.stdin, flush=True)
+            print(json.dumps([list(arguments), dict(late)]), file=process.stdin, flush=True)
         return process
 
     def dismiss(self) -> None:

@@ -3,9 +3,10 @@
 import json
 import os
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -23,17 +24,25 @@ class Outcome:
     """What dbt logged as errors, which is all there is when it stops before any model runs."""
 
 
-def run(session: Session[Any], arguments: Sequence[str], description: str, site: Site | None = None) -> Outcome:
+def run(
+    session: Session[Any],
+    arguments: Sequence[str],
+    description: str,
+    site: Site | None = None,
+    *,
+    unsettled_from: date | None = None,
+) -> Outcome:
     """Run dbt quietly, showing its progress, on the session's target unless another site is given."""
     site = site or session.site
     results_file = artefacts(session, site) / "run_results.json"
     results_file.unlink(missing_ok=True)
     # A debug log costs an eighth of a small build's time. The SQL that ran is under the target path in any case.
     quiet = ["--log-format=json", "--log-format-file=text", "--log-level-file=info", "--no-use-colors"]
+    late = {"MOONMART_UNSETTLED_FROM": str(unsettled_from or "")}
     errors, done = [], 0
     with (
         session.out.step(description) as advance,
-        _started(session, _launch(session, site, is_ours=True), [*quiet, *arguments]) as process,
+        _started(session, _launch(session, site, is_ours=True), [*quiet, *arguments], late) as process,
     ):
         for line in process.stdout or ():
             event = _event(line)
@@ -55,7 +64,7 @@ def expect_build(session: Session[Any]) -> None:
 
 def pass_through(session: Session[Any], arguments: Sequence[str]) -> int:
     """Run dbt as the user would, on their terminal, and return its exit status."""
-    with _started(session, _launch(session, session.site, is_ours=False), arguments) as process:
+    with _started(session, _launch(session, session.site, is_ours=False), arguments, {}) as process:
         return process.wait()
 
 
@@ -79,9 +88,11 @@ def _launch(session: Session[Any], site: Site, *, is_ours: bool) -> Launch:
 
 
 @contextmanager
-def _started(session: Session[Any], launch: Launch, arguments: Sequence[str]) -> Iterator["subprocess.Popen[str]"]:
+def _started(
+    session: Session[Any], launch: Launch, arguments: Sequence[str], late: Mapping[str, str]
+) -> Iterator["subprocess.Popen[str]"]:
     session.warehouse.close()
-    with session.standby.run(launch, arguments) as process:
+    with session.standby.run(launch, arguments, late) as process:
         try:
             yield process
         except BaseException:

@@ -65,6 +65,22 @@ class Airbnb(Subject[AirbnbSettings]):
     def fingerprint(self, session: Session[AirbnbSettings]) -> object:
         return scorer_name(session.settings.sentiment)
 
+    def inputs_by_date(self, session: Session[AirbnbSettings]) -> Mapping[str, str]:
+        if feed.is_in_use(session):
+            return {}  # Its rows are in the same marts, under a date that moves.
+        found = session.warehouse.query(
+            """
+            select scrape_date::varchar, md5(list([scrapes::varchar, cities::varchar, caps] order by city)::varchar)
+            from raw.scrapes as scrapes
+            join raw.cities as cities using (city)
+            left join (select city, list(cap order by cap)::varchar as caps from raw.night_caps as cap group by city)
+                using (city)
+            where not is_feed
+            group by scrape_date
+            """
+        )
+        return dict(found.rows)
+
     def overwriting_load(self, session: Session[AirbnbSettings], table: RawTable) -> Entry | None:
         return next((entry for entry in session.ledger.current if tables.FEED.get(entry.kind) is table), None)
 

@@ -118,3 +118,11 @@ macros:
     description: >-
       A pre-hook to put before `delete_unmatched`. Where an engine can update one column without rewriting the rest,
       it fills the nulls of `column` from the relation `wanted`, which spares those rows being deleted and added again.
+  - name: settled_by
+    description: >-
+      The configuration of a model whose rows for a date depend on nothing dated later. Its query must filter by
+      `is_unsettled`. It is built whole, unless `moonmart run` knows that the earlier dates' inputs are unchanged.
+  - name: is_unsettled
+    description: A condition for the rows of a `settled_by` model that this run must build.
+  - name: delete_unsettled
+    description: The pre-hook of a `settled_by` model. Deletes the rows that its query will build anew.

@@ -39,14 +39,20 @@ def score_new_texts(warehouse: Warehouse, settings: SentimentSettings, out: Mess
     name = scorer_name(settings)
     if _is_current(warehouse, name):
         return
-    missing = sql.scalar(warehouse.connection, f"select count(*) {_unscored(name)}")
+    ((texts, scores, kept),) = warehouse.query(
+        "select (select count(*) from raw.review_texts), count(*), count(text.text_key) filter (scorer = ?) "
+        "from raw.review_scores left join raw.review_texts as text using (text_key)",
+        name,
+    ).rows
+    missing = texts - kept
     # Loaded before anything is deleted, so that a mistyped model costs no scores.
     score = _load(settings, out) if missing else None
-    warehouse.query(
-        "delete from raw.review_scores "
-        "where scorer is distinct from ? or text_key not in (select text_key from raw.review_texts)",
-        name,
-    )
+    if kept < scores:
+        warehouse.query(
+            "delete from raw.review_scores "
+            "where scorer is distinct from ? or text_key not in (select text_key from raw.review_texts)",
+            name,
+        )
     if score is None:
         return
     with out.step(f"Scoring {counted(missing, 'review')}") as advance, warehouse.connection.cursor() as reader:

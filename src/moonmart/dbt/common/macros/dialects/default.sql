@@ -89,3 +89,11 @@
 {% endmacro %}
 
 {% macro default__fill_in_place(wanted, keys, column) %}{% endmacro %}
+
+
+{% macro settled_by(date_column) %}{{ return(adapter.dispatch('settled_by', 'moonmart')(date_column)) }}{% endmacro %}
+
+{% macro default__settled_by(date_column) %}
+    {#- Others write to a shared engine, so moonmart cannot vouch for any row there. -#}
+    {{- return({'materialized': 'table'}) -}}
+{% endmacro %}

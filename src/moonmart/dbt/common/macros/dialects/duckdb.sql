@@ -16,3 +16,13 @@
             and built.{{ column }} is null and wanted.{{ column }} is not null
     {% endif %}
 {% endmacro %}
+
+
+{% macro duckdb__settled_by(date_column) %}
+    {{- return({
+        'materialized': 'incremental',
+        'incremental_strategy': 'append',
+        'on_schema_change': 'fail',
+        'pre_hook': "{{ moonmart.delete_unsettled('" ~ date_column ~ "') }}",
+    }) -}}
+{% endmacro %}

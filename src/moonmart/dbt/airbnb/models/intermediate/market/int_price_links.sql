@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(moonmart.settled_by('scrape_date')) }}
 
 -- Leaving out the scrapes without prices is what bridges them.
 with priced_scrapes as (
@@ -35,7 +35,8 @@ matched as (
             and priced_scrapes.previous_date = earlier.scrape_date
     cross join {{ ref('int_segments') }} as segments
     where
-        priced_scrapes.price_basis = priced_scrapes.previous_basis
+        {{ moonmart.is_unsettled('later.scrape_date') }}
+        and priced_scrapes.price_basis = priced_scrapes.previous_basis
         and priced_scrapes.price_basis <> 'unknown'
         and priced_scrapes.currency is not distinct from priced_scrapes.previous_currency
         -- A tenfold change is a placeholder, such as 9,999 to block bookings, and no price.

@@ -1,4 +1,4 @@
-{{ config(materialized='table') }}
+{{ config(moonmart.settled_by('scrape_date')) }}
 
 with hosts as (
     select
@@ -15,7 +15,7 @@ with hosts as (
         {{ moonmart.count_where('is_entire_home') }} as entire_home_count,
         {{ count_known('is_active') }} as active_listing_count
     from {{ ref('int_market_segments') }}
-    where host_id is not null
+    where host_id is not null and {{ moonmart.is_unsettled('scrape_date') }}
     group by city, scrape_date, is_partial, segment, neighbourhood, room_type, host_id
 )
 

@@ -1,13 +1,17 @@
+{{ config(moonmart.settled_by('scrape_date')) }}
+
 with months as (
     select * from {{ ref('stg_scrape_calendar_months') }}
 ),
 
 scrapes as (
     select * from {{ ref('stg_scrapes') }}
+    where {{ moonmart.is_unsettled('scrape_date') }}
 ),
 
 listings as (
     select * from {{ ref('mart_market_listings') }}
+    where {{ moonmart.is_unsettled('scrape_date') }}
 ),
 
 placed as (

@@ -1,5 +1,8 @@
+{{ config(moonmart.settled_by('scrape_date')) }}
+
 with observations as (
     select * from {{ ref('int_market_observations') }}
+    where {{ moonmart.is_unsettled('scrape_date') }}
 ),
 
 scrapes as (
