@@ -5,7 +5,7 @@ ENV := .venv/.installed
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export DO_NOT_TRACK := 1
 
-.PHONY: demo test test-engines test-services bench lint lock
+.PHONY: demo test test-faults test-engines test-services bench lint lock
 
 # The demo needs no extra and no tool, so it has a smaller environment, at the same pins.
 demo: .venv-demo/.installed
@@ -18,6 +18,9 @@ demo: .venv-demo/.installed
 
 test: $(ENV)
 	$(BIN)/python -m pytest -n 2 --dist loadfile
+
+test-faults: $(ENV)
+	$(BIN)/python -m pytest -n 2 tests/faults
 
 test-engines: $(ENV)
 	scripts/install_engines.sh

@@ -8,11 +8,10 @@
 with pairs as (
     select * from {{ ref('int_review_scrapes') }}
     where
-        not has_summary_reviews
-        and next_load_id is not null
         {% if is_incremental() %}
-            and load_id not in (select distinct compared.load_id from {{ this }} as compared)
+            load_id not in (select distinct compared.load_id from {{ this }} as compared) and
         {% endif %}
+        not has_summary_reviews and next_load_id is not null
 ),
 
 earlier as (
