@@ -84,7 +84,7 @@ class Warehouse:
         """Run a user's statements, in which a bare table name may be of any schema."""
         schemas = {name for (name,) in self.query("select schema_name from duckdb_schemas()").rows}
         path = [name for name in ("main", "marts", "raw", "snapshots", "staging", "intermediate") if name in schemas]
-        self.query(f"set search_path = {sql.literal(','.join(path))}")
+        self.query(f"set search_path = {sql.literal(','.join(path))}; reset preserve_insertion_order")
         return _run_for_user(self.connection, statement)
 
     def tables(self) -> set[str]:
