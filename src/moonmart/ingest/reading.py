@@ -13,7 +13,7 @@ from moonmart.ingest.header import Header
 from moonmart.ingest.layout import Layout, ReadOptions
 from moonmart.ingest.ledger import REJECTS
 from moonmart.ingest.source import Source
-from moonmart.ingest.table import Table, read_table
+from moonmart.ingest.table import CELLS_FILE, Table, read_table
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,8 @@ class Reader:
             columns = {name: type_ for name, type_ in REJECTS.columns.items() if name != "load_id"}
             queries = {**queries, REJECTS.name: sql.values(columns, map(asdict, rejects))}
         stored = {name: self.stored(query, name) for name, query in queries.items()}
+        if not in_place:
+            (self.folder / CELLS_FILE).unlink(missing_ok=True)
         return Reading({**stored, **(in_place or {})}, self.folder, row_count, rejects, details or {}, notes)
 
 

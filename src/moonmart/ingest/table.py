@@ -16,6 +16,7 @@ from moonmart.messages import counted, excerpt
 TOLERATED_REJECTS = 10
 TOLERATED_SHARE = 0.05
 SPREADSHEET_ROWS = 1 << 20
+CELLS_FILE = "cells.parquet"
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def read_table(
     file = DelimitedFile(source.label, source.unpacked(folder / "unpacked"), header, options)
     columns = [column for column in layout.columns if column.name in positions]
     wanted = ", ".join(stored_cells(column, f"c{positions[column.name]}") for column in columns)
-    cells = folder / "cells.parquet"
+    cells = folder / CELLS_FILE
     malformed = file.to_parquet(connection, wanted, cells)
     tests = [f"{early} is not null" for early in map(early_column, columns) if early]
     # A case, unlike a chain of `or`, stops at the first cell with something in it.
