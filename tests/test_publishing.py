@@ -54,6 +54,23 @@ def test_readers_can_only_read_marts(mart, sql):
         mart.query(sql)
 
 
+def test_run_needs_no_input_once_something_is_loaded_and_load_does(mart):
+    assert mart.run() == mart.status().published
+    with pytest.raises(Refused, match="nothing to load"):
+        mart.load()
+
+
+def test_a_warning_stays_one_when_dbt_parses_its_test_again(mart):
+    project = mart.workspace.dbt_project("airbnb")
+    path = project / "tests/prices_are_plausible.sql"
+    original = path.read_text()
+    path.write_text(original + "\n")
+    assert mart.dbt("--quiet", "parse") == 0
+    path.write_text(original)
+    node = json.loads((project / "target/manifest.json").read_bytes())["nodes"]["test.airbnb.prices_are_plausible"]
+    assert (node["config"]["severity"], "50 times" in node["description"]) == ("warn", True)
+
+
 def test_each_run_and_model_has_an_audit_row(mart):
     assert working(mart, "select dbt_command, failure_count from audit.runs") == [("build", 0)]
     assert working(mart, "select status from audit.model_runs where model_name = 'fct_reviews'") == [("success",)]
