@@ -327,7 +327,7 @@ class Mart:
         if foreign := sorted(given.keys() - self.subject.options):
             raise Refused(f"--{foreign[0]} is not an option of {self.subject.name}.")
         given["date"] = _date(given.get("date"))
-        return Request(tuple(map(os.fspath, inputs)), reading=ReadOptions(**reading), **given)
+        return Request(tuple(os.fspath(path) for path in inputs), reading=ReadOptions(**reading), **given)
 
 
 def provision(target: str, workspace: StrPath | None = None, *, apply: bool = False) -> list[str]:
