@@ -5,13 +5,16 @@
     pre_hook="{{ moonmart.delete_unmatched(ref('int_review_scrapes'), ['load_id', 'next_load_id']) }}",
 ) }}
 
-with pairs as (
+with followed as (
     select * from {{ ref('int_review_scrapes') }}
-    where
-        {% if is_incremental() %}
-            load_id not in (select distinct compared.load_id from {{ this }} as compared) and
-        {% endif %}
-        not has_summary_reviews and next_load_id is not null
+    where not has_summary_reviews and next_load_id is not null
+),
+
+pairs as (
+    select * from followed
+    {% if is_incremental() %}
+        where load_id not in (select distinct compared.load_id from {{ this }} as compared)
+    {% endif %}
 ),
 
 earlier as (
