@@ -103,7 +103,7 @@ def test_the_filters_choose_another_scrape_and_another_city(superset):
     user.apply()
     user.expect_figure("Median price", "60.00")
     user.choose("City", "potsdam")
-    expect(user.filter("Scrape")).to_contain_text("latest", timeout=PATIENCE)
+    user.expect_choice("Scrape", "latest")
     user.apply()
     user.expect_figure("Median price", "950.00")
     expect(user.chart("The scrape and its currency")).to_contain_text("2024-07-15", timeout=PATIENCE)

@@ -55,7 +55,11 @@ class SignedIn:
     def choose(self, name, value):
         self.filter(name).click()
         self.page.locator(".ant-select-item-option:visible", has_text=value).click()
-        expect(self.filter(name)).to_contain_text(value, timeout=PATIENCE)
+        self.expect_choice(name, value)
+
+    def expect_choice(self, name, value):
+        # The control also holds the text of every option that it has listed, chosen or not.
+        expect(self.filter(name).locator(".ant-select-selector")).to_have_text(value, timeout=PATIENCE)
 
     def apply(self):
         self.page.get_by_role("button", name="Apply filters").click()
