@@ -56,6 +56,8 @@ unit_tests:
       macros:
         is_incremental: false
     given:
+      - input: ref('int_review_cities')
+        rows: [{city: a}]
       - input: ref('int_review_scrapes')
         format: csv
         rows: |

@@ -9,27 +9,15 @@ listed as (
     select * from {{ ref('int_scrapes') }}
 ),
 
-signatures as (
-    select
-        city,
-        {{ dbt.hash(dbt.listagg(
-            'reviews_load_id || cast(scrape_date as ' ~ dbt.type_string() ~ ')', "','", 'order by scrape_date'
-        )) }} as loads_key
-    from scrapes
-    group by city
-),
-
 judged as (
     select
         scrapes.city,
         scrapes.scrape_date,
         scrapes.reviews_load_id as load_id,
         scrapes.has_summary_reviews,
-        signatures.loads_key,
         -- Reviews without their listings may be any part of a city.
         coalesce(not listed.is_partial, false) as is_complete
     from scrapes
-    inner join signatures on scrapes.city = signatures.city
     left join listed on scrapes.listings_load_id = listed.load_id
 )
 

@@ -3,14 +3,22 @@
     materialized='incremental',
     incremental_strategy=moonmart.append_strategy(),
     on_schema_change='fail',
-    pre_hook="{{ moonmart.delete_unmatched(ref('int_review_scrapes'), ['city', 'loads_key']) }}",
+    pre_hook="{{ moonmart.delete_unmatched(ref('int_review_cities'), ['city', 'loads_key']) }}",
 ) }}
 
-with scrapes as (
-    select * from {{ ref('int_review_scrapes') }}
+with cities as (
+    select * from {{ ref('int_review_cities') }}
     {% if is_incremental() %}
         where city not in (select distinct resolved.city from {{ this }} as resolved)
     {% endif %}
+),
+
+scrapes as (
+    select
+        scrapes.*,
+        cities.loads_key
+    from {{ ref('int_review_scrapes') }} as scrapes
+    inner join cities on scrapes.city = cities.city
 ),
 
 last_sightings as (
