@@ -3,7 +3,7 @@
 import datetime as dt
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,6 +20,7 @@ from moonmart.ingest.layout import ReadOptions
 from moonmart.ingest.ledger import Entry, Ledger
 from moonmart.messages import Messages, counted
 from moonmart.names import fold
+from moonmart.report import vega
 from moonmart.report.model import ReportOptions
 from moonmart.session import Session
 from moonmart.sql import Rows
@@ -300,11 +301,11 @@ class Mart:
         built_from = settled.recall(session)
         runner.expect_build(session)
         self._prepare(session, request)
-        return self._with_report(build_if_changed(session, built_from))
+        return self._with_report(lambda: build_if_changed(session, built_from))
 
     def _build(self, session: Session[Any], options: BuildOptions) -> Publication:
         self._prepare(session)
-        return self._with_report(build_and_publish(session, options))
+        return self._with_report(lambda: build_and_publish(session, options))
 
     def _prepare(self, session: Session[Any], request: Request | None = None) -> None:
         """Load what is asked for, and bring the dbt project and the target's raw tables up to date."""
@@ -315,7 +316,9 @@ class Mart:
         if isinstance(session.site, SharedWarehouse):
             transfer(session, session.site)
 
-    def _with_report(self, published: Publication) -> Publication:
+    def _with_report(self, build: Callable[[], Publication]) -> Publication:
+        with vega.bundling(self.workspace.cache):
+            published = build()
         report, marts = published.report, published.path
         if not (marts and report.exists() and report.stat().st_mtime_ns > marts.stat().st_mtime_ns):
             self.report()

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
 from datetime import date
 from decimal import Decimal
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ import jinja2
 import yaml
 
 from moonmart import files
+from moonmart.report import vega
 from moonmart.report.model import ALL, Report, ReportOptions, Table
 from moonmart.session import Session
 from moonmart.transform.project import BUNDLED
@@ -28,7 +28,7 @@ def write_report(session: Session[Any], options: ReportOptions) -> Path:
     with session.site.open_published(_marts_read(subject.name)) as marts, alt.utils.schemapi.debug_mode(False):
         report = subject.report(marts, options)
     template = jinja2.Environment(loader=jinja2.FileSystemLoader(_FRAME), autoescape=True).get_template("page.html")
-    page = template.render(report=report, payload=_payload(report), vega=_vega(workspace.cache))
+    page = template.render(report=report, payload=_payload(report), vega=vega.script(workspace.cache))
     files.write_text(workspace.report(subject.name, session.site.target), page)
     return workspace.report(subject.name, session.site.target)
 
@@ -60,14 +60,3 @@ def _plain_column(cells: Sequence[Any]) -> Sequence[Any]:
     if not isinstance(next((cell for cell in cells if cell is not None), None), date | Decimal):
         return cells
     return list(map({cell: _plain(cell) for cell in set(cells) - {None}}.get, cells))
-
-
-def _vega(cache: Path) -> str:
-    """Vega, Vega-Lite and Vega-Embed as one script. Bundling takes over a second, so the result is kept."""
-    vega_lite = ".".join(alt.SCHEMA_VERSION.removeprefix("v").split(".")[:2])
-    kept = cache / f"vega-lite-{vega_lite}-{version('vl-convert-python')}.js"
-    if not kept.exists():
-        import vl_convert
-
-        files.write_text(kept, vl_convert.javascript_bundle(vl_version=vega_lite))  # type: ignore[call-arg]
-    return kept.read_text(encoding="utf-8")
