@@ -1,4 +1,5 @@
-{%- set bigint = dbt.type_bigint() -%}
+{{ config(moonmart.settled_by('scrape_date')) }}
+{%- set bigint = dbt.type_bigint() %}
 
 select
     city,
@@ -20,4 +21,5 @@ select
     {{ count_known('is_superhost') }} as superhost_count,
     {{ moonmart.ratio(moonmart.count_where('is_superhost'), 'count(is_superhost)') }} as superhost_share
 from {{ ref('int_segment_hosts') }}
+where {{ moonmart.is_unsettled('scrape_date') }}
 group by city, scrape_date, is_partial, segment, neighbourhood, room_type

@@ -1,5 +1,8 @@
+{{ config(moonmart.settled_by('scrape_date')) }}
+
 with listings as (
     select * from {{ ref('int_market_segments') }}
+    where {{ moonmart.is_unsettled('scrape_date') }}
 ),
 
 shared as (

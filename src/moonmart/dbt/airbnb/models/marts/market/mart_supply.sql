@@ -1,3 +1,5 @@
+{{ config(moonmart.settled_by('scrape_date')) }}
+
 select
     city,
     scrape_date,
@@ -14,4 +16,5 @@ select
     {{ count_known('is_short_term and is_active', known='is_active') }} as active_short_term_count,
     {{ mean_and_median('availability_365', 'availability_365') }}
 from {{ ref('int_market_segments') }}
+where {{ moonmart.is_unsettled('scrape_date') }}
 group by city, scrape_date, is_partial, segment, neighbourhood, room_type

@@ -1,3 +1,5 @@
+{{ config(moonmart.settled_by('scrape_date')) }}
+
 select
     city,
     scrape_date,
@@ -12,4 +14,4 @@ select
     active_listing_count,
     host_listing_count
 from {{ ref('int_segment_hosts') }}
-where host_rank <= 10
+where host_rank <= 10 and {{ moonmart.is_unsettled('scrape_date') }}
