@@ -1,5 +1,6 @@
 """The `moonmart` command: arguments and printing only."""
 
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -8,6 +9,7 @@ from moonmart.errors import MoonmartError
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     from moonmart.cli.commands import app
 
     for stream in (sys.stdout, sys.stderr):
