@@ -8,6 +8,7 @@ import shutil
 import sys
 import sysconfig
 from pathlib import Path
+from statistics import median
 
 from benchmarks.plays import write_plays
 from benchmarks.scrapes import FILES, Size, read_csv, write_scrape
@@ -42,20 +43,30 @@ def berlin():
 
 
 def london():
+    """Single runs differ by more than the margins, so this judges the medians of three rounds."""
     folders = [scrape("london", LONDON, number) for number in range(8)]
+    rounds = [london_round(folders) for _ in range(3)]
+    for label, limit in rounds[0]:
+        judge(label, median(figures[label, limit] for figures in rounds), limit)
+
+
+def london_round(folders):
+    """Each figure, by its label and its target."""
     base, workspace = floor(folders[0]), fresh()
     runs, sizes = [], []
     for number, folder in enumerate(folders, 1):
         runs.append(show(f"London, scrape {number}", moonmart(workspace, "run", "airbnb", folder)))
         sizes.append(disk(workspace))
     print(f"Beyond the archive: {sizes[0]:.1f} GB after one scrape, {sizes[-1]:.1f} GB after eight")
-    judge("London's first, times the floor", runs[0].seconds / base, 5)
-    judge("London's second, times the floor", runs[1].seconds / base, 2.5)
-    judge("London's eighth, times the second", runs[-1].seconds / runs[1].seconds, 1.2)
-    judge("London's peak memory in GB", max(run.gigabytes for run in runs), 3)
-    judge("Disk for eight, times that for one", sizes[-1] / sizes[0], 3)
-    for command in (["run", "airbnb", folders[-1]], ["status"], ["query", "airbnb", "from dim_scrapes"], ["--help"]):
-        judge(f"Seconds for {command[0]}, with nothing new", moonmart(workspace, *command).seconds, 1)
+    quick = (["run", "airbnb", folders[-1]], ["status"], ["query", "airbnb", "from dim_scrapes"], ["--help"])
+    return {
+        ("London's first, times the floor", 5): runs[0].seconds / base,
+        ("London's second, times the floor", 2.5): runs[1].seconds / base,
+        ("London's eighth, times the second", 1.2): runs[-1].seconds / runs[1].seconds,
+        ("London's peak memory in GB", 3): max(run.gigabytes for run in runs),
+        ("Disk for eight, times that for one", 3): sizes[-1] / sizes[0],
+        **{(f"Seconds for {words[0]}, with nothing new", 1): moonmart(workspace, *words).seconds for words in quick},
+    }
 
 
 def london_settings():
