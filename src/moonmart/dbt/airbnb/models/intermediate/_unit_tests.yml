@@ -1,6 +1,9 @@
 unit_tests:
   - name: absence_ends_a_listing_only_at_a_complete_scrape
     model: int_listing_sightings
+    overrides:
+      macros:
+        is_incremental: false
     given:
       - input: ref('int_scrapes')
         format: csv

@@ -2,4 +2,4 @@ models:
   - name: int_listing_sightings
     description: >-
       One row per city, scrape and listing. `gone_date` is the complete scrape, if any, that lacks the listing
-      before it is next seen.
+      before it is next seen. No scrape after `decided_date` can change the row.
