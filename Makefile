@@ -56,6 +56,7 @@ $(PY314)/conda/.installed:
 	touch $@
 
 bench: $(ENV)
+	scripts/install_engines.sh
 	$(BIN)/python -m benchmarks.run
 
 lint: $(ENV)

@@ -18,8 +18,9 @@ class Size:
     reviews: int
     calendar_step: int = 1
     """Keeps one night in so many."""
-    districts: int = 1
-    """Cuts each of the real scrape's neighbourhoods into so many."""
+
+    def divided(self, by: int) -> "Size":
+        return Size(self.listings // by, self.reviews // by, self.calendar_step)
 
 
 def read_csv(path: Path) -> str:
@@ -51,7 +52,6 @@ def write_scrape(real: Path, root: Path, city: str, size: Size, number: int = 0)
                     host_id::bigint + n // {counts["listings"]} as host_id,
                     '{day}' as last_scraped,
                     name || ' ' || n as name,
-                    neighbourhood_cleansed || ' ' || hash(n) % {size.districts} as neighbourhood_cleansed,
                     if(hash(n, {number}) % 4 = 0, '$' || (50 + hash(n, {number}) % 400) || '.00', price) as price
                 )
                 from range({first_listing}, {first_listing + size.listings}) t(n)

@@ -1,6 +1,8 @@
-"""Times whole processes, and keeps the score against each target."""
+"""Times whole processes."""
 
+import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -10,8 +12,8 @@ from pathlib import Path
 import psutil
 
 HOME = Path(".cache/bench").absolute()
-
-missed = []
+RELEASE = "2104079"
+"""The commit of 0.1.1, against which some targets are set."""
 
 
 @dataclass(frozen=True)
@@ -20,12 +22,12 @@ class Timing:
     gigabytes: float
 
 
-def timed(*command, cwd=None):
+def timed(*command, **options):
     """Wall time, and the peak of the memory that the process and its children hold together."""
     started, peak = time.perf_counter(), 0
     with (
         tempfile.TemporaryFile() as output,
-        psutil.Popen(list(map(str, command)), stdout=output, stderr=output, cwd=cwd) as process,
+        psutil.Popen(list(map(str, command)), stdout=output, stderr=output, **options) as process,
     ):
         while True:
             try:
@@ -42,6 +44,15 @@ def moonmart(workspace, *arguments):
     return timed(sys.executable, "-m", "moonmart", "--workspace", workspace, *arguments)
 
 
+def released(workspace, *arguments):
+    folder = HOME / RELEASE
+    if not (folder / "src").exists():
+        packed = subprocess.check_output(["git", "archive", RELEASE, "src"])
+        subprocess.run(["tar", "-x"], input=packed, cwd=fresh(name=RELEASE), check=True)
+    environment = os.environ | {"PYTHONPATH": str(folder / "src")}
+    return timed(sys.executable, "-m", "moonmart", "--workspace", workspace, *arguments, env=environment)
+
+
 def duckdb_script(script, cwd=None):
     """Runs the SQL in a new database file, `reference.duckdb`."""
     database = HOME / "reference.duckdb"
@@ -50,20 +61,10 @@ def duckdb_script(script, cwd=None):
     return timed(sys.executable, "-c", program, database, script, cwd=cwd)
 
 
-def fresh(settings=""):
-    workspace = HOME / "workspace"
-    shutil.rmtree(workspace, ignore_errors=True)
-    workspace.mkdir(parents=True)
-    (workspace / "moonmart.toml").write_text(settings)
-    return workspace
-
-
-def show(label, timing):
-    print(f"{label:<52}{timing.seconds:7.1f} s{timing.gigabytes:6.1f} GB", flush=True)
-    return timing
-
-
-def judge(label, figure, limit):
-    print(f"  {label:<50}{figure:7.2f}   {'within' if figure <= limit else 'MISSES'} {limit}", flush=True)
-    if figure > limit:
-        missed.append(label)
+def fresh(settings="", name="workspace"):
+    folder = HOME / name
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    if settings:
+        (folder / "moonmart.toml").write_text(settings)
+    return folder

@@ -1,0 +1,153 @@
+"""One round of each case, as figures: a label, what was measured, and its target or None."""
+
+import os
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+import tomlkit
+
+from benchmarks.feed import write_feed
+from benchmarks.plays import write_plays
+from benchmarks.scrapes import FILES, Size, read_csv, write_scrape
+from benchmarks.timing import HOME, duckdb_script, fresh, moonmart, released, timed
+from moonmart import Mart, provision, sql
+from tests.engines.live.servers import postgres, trino
+
+BERLIN, LONDON, SMALL = Size(17_500, 430_000), Size(90_000, 2_300_000), Size(300, 5_000)
+TOWN = Size(5_000, 20_000, calendar_step=29)
+
+
+def real():
+    return Path(os.environ["MOONMART_TEST_DATA"], "airbnb/singapore/2023-09-23")
+
+
+def scrape(city, size, number=0, shrink=1):
+    return write_scrape(real(), HOME / f"inputs-{shrink}", city, size.divided(shrink), number)
+
+
+def floor(folder):
+    """DuckDB reading the three gzip files into tables, and nothing else."""
+    return duckdb_script("; ".join(f"create table {n} as from {read_csv(folder / f'{n}.csv.gz')})" for n in FILES))
+
+
+def against(label, timing, base, base_name, ratio=None, gigabytes=None):
+    yield f"{label}, seconds", timing.seconds, None
+    yield f"{label}, times {base_name}", timing.seconds / base.seconds, ratio
+    yield f"{label}, GB", timing.gigabytes, gigabytes
+
+
+def small(shrink):
+    arguments = ("run", "airbnb", scrape("small-0", SMALL))
+    base = released(fresh(), *arguments)
+    one = moonmart(fresh(), *arguments)
+    yield from against("One small scrape", one, base, "the release", 0.7)
+    folders = [scrape(f"small-{city}", SMALL, number) for city in range(max(10 // shrink, 1)) for number in range(8)]
+    yield from against("80 small scrapes", moonmart(fresh(), "run", "airbnb", *folders), one, "one", 3)
+
+
+def feed(shrink):
+    arguments = ("run", "airbnb", write_feed(real(), HOME / f"inputs-{shrink}", 410_000 // shrink))
+    base = released(fresh(), *arguments)
+    yield from against("The feed", moonmart(fresh(), *arguments), base, "the release", 0.55)
+
+
+def london(shrink):
+    folders = [scrape("london", LONDON, number, shrink) for number in range(2)]
+    base, workspace = floor(folders[0]), fresh()
+    yield "London's floor, seconds", base.seconds, None
+    first = moonmart(workspace, "run", "airbnb", folders[0])
+    yield from against("London, first scrape", first, base, "the floor", 2.5, 2.5)
+    yield from reading_reviews(workspace)
+    second = moonmart(workspace, "run", "airbnb", folders[1])
+    yield from against("London, next scrape", second, base, "the floor", 2)
+    for words in (["run", "airbnb", folders[1]], ["status"], ["query", "airbnb", "from dim_scrapes"], ["--help"]):
+        yield f"`{words[0]}` with nothing new, seconds", moonmart(workspace, *words).seconds, 1
+    town = scrape("small-0", SMALL)
+    beside = moonmart(workspace, "run", "airbnb", town)
+    yield from against("A small city beside London", beside, moonmart(fresh(), "run", "airbnb", town), "alone", 1.4)
+
+
+def reading_reviews(workspace):
+    published, file = sql.literal(workspace / "published/airbnb.duckdb"), HOME / "reviews.csv"
+    base = duckdb_script(f"attach {published} as p (read_only); copy p.marts.fct_reviews to {sql.literal(file)}")
+    query = moonmart(workspace, "query", "airbnb", "from fct_reviews", "--format", "csv")
+    yield from against("`query` of London's reviews", query, base, "`copy`", 1.5, 1)
+    export = moonmart(workspace, "export", "airbnb", "fct_reviews", file)
+    yield from against("`export` of London's reviews", export, base, "`copy`", 1.5, 1)
+    file.unlink()
+
+
+def eighth(shrink):
+    folders = [scrape("london", LONDON, number, shrink) for number in range(8)]
+    base, workspace = floor(folders[0]), fresh()
+    *_, last = (moonmart(workspace, "run", "airbnb", folder) for folder in folders)
+    yield from against("London, eighth scrape", last, base, "the floor", 2.5)
+
+
+def diff(shrink):
+    def with_a_small_change(command):
+        command(workspace := fresh(), "run", "airbnb", scrape("london", LONDON, 0, shrink))
+        command(workspace, "new", "mine", "--extends", "airbnb")
+        (workspace / "dbt/mine/models/marts/answer.sql").write_text(
+            "{{ config(contract={'enforced': false}) }} select count(*) as scrapes from {{ ref('dim_scrapes') }}"
+        )
+        return command(workspace, "diff", "airbnb")
+
+    base = with_a_small_change(released)
+    yield from against("`diff` with London loaded", with_a_small_change(moonmart), base, "the release", 0.4)
+
+
+def cities(shrink):
+    count = max(100 // shrink, 10)
+    folders = [scrape(f"town-{city}", TOWN, number, shrink) for city in range(count) for number in range(8)]
+    tenth = moonmart(fresh(), "run", "airbnb", *folders[: len(folders) // 10])
+    whole = moonmart(workspace := fresh(), "run", "airbnb", *folders)
+    yield from against("100 cities of 8 scrapes", whole, tenth, "ten cities", 10)
+    yield "Their report, MB", (workspace / "reports/airbnb.html").stat().st_size / 1e6, 15
+    arguments = ("run", "airbnb", scrape("town-0", TOWN, 8, shrink))
+    yield from against("One more scrape", moonmart(workspace, *arguments), moonmart(fresh(), *arguments), "alone", 2.5)
+
+
+def berlin(shrink):
+    folder = scrape("berlin", BERLIN, 0, shrink)
+    yield from against("Berlin", moonmart(fresh(), "run", "airbnb", folder), floor(folder), "the floor")
+
+
+def engines(shrink):
+    folder = scrape("berlin", BERLIN, 0, shrink)
+    base = moonmart(fresh(), "run", "airbnb", folder)
+    for name, engine in {"PostgreSQL": postgres, "Trino": trino}.items():
+        with engine.start(fresh(name="server")) as server:
+            os.environ |= server.environment
+            workspace = fresh(tomlkit.dumps({"targets": {"shared": server.settings}}))
+            provision("shared", workspace, apply=True)
+            timing = moonmart(workspace, "run", "airbnb", folder, "--target", "shared")
+        yield from against(f"Berlin on {name}", timing, base, "DuckDB")
+
+
+def tpch(shrink):
+    folder, generator = fresh(name="tpch"), shutil.which("tpchgen-cli", path=sysconfig.get_path("scripts"))
+    timed(generator, "parquet", f"--scale-factor={1 / shrink}", f"--output-dir={folder}")
+    base = duckdb_script(Path(__file__).with_name("tpch_marts.sql").read_text(encoding="utf-8"), cwd=folder)
+    yield from against("TPC-H from files", moonmart(workspace := fresh(), "run", "tpch", folder), base, "the script", 3)
+    with sql.connect(HOME / "reference.duckdb", read_only=True) as connection:
+        for (name,) in (mart := Mart("tpch", workspace)).query("show tables").rows:
+            digest = f"select count(*), sum(hash(whole_row)) from marts.{name} whole_row"
+            if mart.query(digest).rows != sql.fetch(connection, digest).rows:
+                sys.exit(f"The script's {name} differs from moonmart's.")
+
+
+def tpch_ten(shrink):
+    one, ten = (moonmart(fresh(), "run", "tpch", "--scale", scale / shrink) for scale in (1, 10))
+    yield from against("TPC-H, scale 10", ten, one, "scale 1", 11, 4)
+
+
+def plays(shrink):
+    files = (write_plays(HOME / f"inputs-{shrink}", count // shrink) for count in (100_000, 1_000_000))
+    one, ten = (moonmart(fresh(), "run", "lastfm", file) for file in files)
+    yield from against("A million plays", ten, one, "100,000", 11)
+
+
+CASES = {c.__name__: c for c in (small, feed, berlin, london, eighth, diff, cities, engines, tpch, tpch_ten, plays)}
