@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import duckdb
 
-from moonmart import __version__, declared, files, subjects, targets
+from moonmart import declared, files, subjects, targets
 from moonmart.errors import BuildFailed, MoonmartError, Refused
+from moonmart.ingredients import Ingredients
 from moonmart.messages import Messages, counted
 from moonmart.reading.intake import Intake
 from moonmart.report import provenance
@@ -89,8 +90,8 @@ class Pipeline:
     def run(self, request: Request) -> Publication:
         self._take_in(request, self.intake(on_reading=self.dbt().start), self._claim)
         self._stage(self._claim())
-        published, wanted = self.target.published(), self._seal()
-        if self._is_built_from(wanted) and published and published.inputs == wanted.digest and not self.target.damage():
+        target, published, wanted = self.target, self.target.published(), self._ingredients()
+        if wanted.are_built_on(target) and published and published.inputs == wanted.seal.digest and not target.damage():
             return self._unchanged(published)
         return self._publish(BuildOptions())
 
@@ -165,6 +166,8 @@ class Pipeline:
                 self._stage(self._claim_without_projects())
                 if not self.last_build():  # Otherwise, all that dbt makes would be saved as history.
                     building.note_derived(dbt.manifest(), self.target)
+                if "run-operation" in arguments:  # It runs no hook, and its macro may change any table.
+                    self.target.set_seal(None)
             else:
                 self._prepare(self.store.database)
             self.target.close()
@@ -186,7 +189,10 @@ class Pipeline:
                 self._prepare(copy)
                 manifest = dbt.manifest()
                 preview.fill({node["schema"] for node in manifest.stored}, manifest.history())
-                build = building.build_and_test(dbt, target, self._seal(copy), BuildOptions())
+                wanted = self._ingredients(copy)
+                build = building.build_and_test(
+                    dbt, target, wanted.seal, BuildOptions(), wanted.new_scopes(target, manifest)
+                )
             if build.failures:
                 raise BuildFailed("\n".join([*build.failures, "The build failed, so there is nothing to compare."]))
             self._tell_warnings(build, self.last_build())
@@ -317,9 +323,11 @@ class Pipeline:
 
     def _publish(self, options: BuildOptions) -> Publication:
         target, dbt, before = self.target, self.dbt(), self.last_build()
-        wanted, ours = self._seal(variables=options.variables), self._last_record().get("last_published")
-        is_known = self._is_built_from(wanted) and not options.full_refresh
-        build = building.build_and_test(dbt, target, wanted, options)
+        wanted, ours = self._ingredients(variables=options.variables), self._last_record().get("last_published")
+        is_known = wanted.are_built_on(target) and not options.full_refresh
+        scopes = None if options.full_refresh or options.select else wanted.new_scopes(target, dbt.manifest())
+        was_published = scopes is not None and (old := target.published()) and old.inputs == Seal.on(target).digest
+        build = building.build_and_test(dbt, target, wanted.seal, options, scopes)
         if not build.failures:
             notices = self.subject.notices(self.store.ledger.current, self.settings, target)
             reported = dbt.manifest().exposed(f"{self.subject.name}_report")
@@ -337,7 +345,7 @@ class Pipeline:
             return standing
         marts = dbt.manifest().marts(target.marts_schema)
         with self._out.step("Publishing"):
-            target.publish(marts, build)
+            target.publish(marts, build, scopes if was_published else None)
         files.write_json(self._last_build_file, asdict(build) | {"last_published": [build.finished_at, build.inputs]})
         self._out.say(f"Published {counted(len(marts), 'mart')}. {counted(build.tests_passed, 'test')} passed.")
         return self._reported(build)
@@ -368,10 +376,6 @@ class Pipeline:
             self.report()
         return publication
 
-    def _is_built_from(self, wanted: Seal) -> bool:
-        # Others may have written to the sources of a shared target, or of a user's own models.
-        return self.target.is_private and not wanted.own and Seal.on(self.target) == wanted
-
     def _reported(self, build: Build) -> Publication:
         try:
             self.report()
@@ -390,19 +394,9 @@ class Pipeline:
         if standing := sum(warning in told for warning in build.warnings):
             self._out.say(f"Unchanged since the last build: {counted(standing, 'warning')}. `moonmart status` has all.")
 
-    def _seal(self, database: Database | None = None, variables: str | None = None) -> Seal:
-        """All that a build would be made from."""
-        store, database = self.store, database or self.store.database
-        inputs = files.digest(
-            __version__,
-            sorted(entry.load_id for entry in store.ledger.current),
-            store.readings(),
-            self.settings.model_dump(mode="json"),
-            self.subject.fingerprint(self.settings),
-            [database.fingerprint(table.relation) for table in store.holdings.tables if table.is_history],
-            variables,
-        )
-        return Seal(managed.fingerprint(self.project), inputs, managed.own_fingerprints(self.project))
+    def _ingredients(self, database: Database | None = None, variables: str | None = None) -> Ingredients:
+        store = self.store
+        return Ingredients(self.subject, self.settings, store, database or store.database, self.project, variables)
 
     def _claim_without_projects(self, ledger: Ledger | None = None) -> Claim:
         settings = settings_file.flattened(self.subject.name, self.settings)

@@ -1,5 +1,6 @@
 """What the tests of history share: a user's project, a feed, scrapes, and ways to compare workspaces."""
 
+import json
 import shutil
 
 from moonmart import Mart
@@ -46,15 +47,21 @@ def write_feed(root, nights):
 
 
 def feed_nights(mart):
-    query = "select minimum_nights from dim_listings_history where listing_id = 1 and city <> 'town' order by 1"
+    query = "select minimum_nights from dim_listings_history where listing_id = 1 and city = 'berlin' order by 1"
     return [nights for (nights,) in mart.query(query).rows]
 
 
-def write_town(root, month, price=100):
+def write_town(root, month, price=100, city="town"):
     ids = range(100 + month, 120 + month)
     listings = [listing(id, price=f"${price + id}.00", number_of_reviews=1) for id in ids]
     reviews = [review(id, id, "2023-05-05", f"A great stay at {id}") for id in ids]
-    return write_scrape(root / f"at-{price}", "town", f"2024-{month:02}-01", listings=listings, reviews=reviews)
+    return write_scrape(root / f"at-{price}", city, f"2024-{month:02}-01", listings=listings, reviews=reviews)
+
+
+def cities_built_alone(mart):
+    """None if dbt last built them all."""
+    results = json.loads((mart.workspace.dbt_artefacts("airbnb", "local") / "run_results.json").read_bytes())
+    return results["args"]["vars"].get("moonmart_scopes")
 
 
 def copy_of(mart, folder):

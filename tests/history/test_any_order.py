@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import pytest
 
 from moonmart import Mart
-from tests.history.stories import feed_nights, notes, write_feed, write_note, write_town
+from tests.history.stories import cities_built_alone, feed_nights, notes, write_feed, write_note, write_town
 from tests.support import all_marts, working, write
 
 BY_THE_BUILDS = ("diary",)
@@ -24,6 +24,7 @@ class Life:
         self.mart = Mart("airbnb", root / "workspace")
         self.prices = {1: [100], 2: [100]}
         """For each month, the price of its first file and of each correction."""
+        self.villages = []
         self.settings, self.notes, self.nights = "", ["note 0"], [1]
         write_note(self.mart, self.notes[-1])
         self.mart.run(write_town(root, 1), write_town(root, 2), write_feed(root, 1))
@@ -33,6 +34,12 @@ class Life:
         month = self.chance.choice([month for month in range(1, 13) if month not in self.prices])
         self.prices[month] = [100]
         self.mart.load(write_town(self.root, month))
+
+    def run_a_village(self):
+        """After a build, only the village is built."""
+        month = self.chance.choice([month for month in range(1, 13) if month not in self.villages])
+        self.villages.append(month)
+        self.mart.run(write_town(self.root, month, city=f"village-{month % 2}"))
 
     def correct(self):
         month = self.chance.choice(sorted(self.prices))
@@ -76,7 +83,8 @@ class Life:
             self.mart.workspace.working("airbnb").unlink()
         self.mart.rebuild()
 
-    STEPS = (load, correct, forget, change_a_setting, load_the_feed, select, diff, plain_dbt, rollback, rebuild)
+    LOADS = (load, run_a_village, correct, forget, load_the_feed)
+    STEPS = (*LOADS, change_a_setting, select, diff, plain_dbt, rollback, rebuild)
 
     @contextmanager
     def experiment(self):
@@ -92,7 +100,8 @@ class Life:
         write_note(fresh, self.notes[-1])
         for nights in self.nights:
             fresh.load(write_feed(self.root, nights))
-        fresh.run(*(write_town(self.root, month, prices[-1]) for month, prices in self.prices.items()))
+        villages = [write_town(self.root, month, city=f"village-{month % 2}") for month in self.villages]
+        fresh.run(*villages, *(write_town(self.root, month, prices[-1]) for month, prices in self.prices.items()))
         found, expected = (all_marts(mart) | dict.fromkeys(BY_THE_BUILDS) for mart in (self.mart, fresh))
         assert found == expected
         assert (notes(self.mart), feed_nights(self.mart)) == (self.notes, self.nights)
@@ -109,4 +118,6 @@ def test_any_sequence_of_commands_ends_as_a_fresh_workspace_does(tmp_path, seed)
         print(step.__name__)
         step(life)
     life.mart.run()
+    life.run_a_village()
+    assert cities_built_alone(life.mart) == [f"village-{life.villages[-1] % 2}"]
     life.assert_as_fresh()

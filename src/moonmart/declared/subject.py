@@ -140,6 +140,9 @@ class WithTables(Subject[Any]):
     def fingerprint(self, settings: Any) -> object:
         return self._subject.fingerprint(settings)
 
+    def stays_in_scope(self, entry: Entry) -> bool:
+        return bool(_bundled([entry])) and self._subject.stays_in_scope(entry)
+
     def dbt_vars(self, settings: Any) -> Mapping[str, object]:
         return self._subject.dbt_vars(settings)
 

@@ -1,11 +1,14 @@
 """One command's access to its inputs: finds or downloads them, and reads each into typed rows."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import duckdb
 
 from moonmart.messages import Messages
 from moonmart.reading import containers, inputs
@@ -14,7 +17,7 @@ from moonmart.reading.reading import Reader, Reading, open_reader
 from moonmart.reading.source import Source
 
 SMALL_FILE_BYTES = 4 << 20
-"""A reading cannot be called off, and each has its own memory limit, so only those that end soon are started early."""
+"""Any number of files up to this size may be read ahead, since their rows take little room while they wait."""
 MOST_THREADS = 4
 
 Job = tuple[Source, str, ReadOptions]
@@ -34,6 +37,7 @@ class Intake:
     originals: dict[str, Path] = field(default_factory=dict)
     """Every file that was found, by its checksum."""
     _started: dict[Job, Future[Reading]] = field(default_factory=dict)
+    _readers: dict[Job, Reader] = field(default_factory=dict)
 
     def sources(self, given: str) -> list[Source]:
         """The files that one input stands for, with zip and tar files and workbooks opened."""
@@ -52,18 +56,31 @@ class Intake:
             return self._started.pop(job).result() if job in self._started else self._read(*job)
 
     @contextmanager
-    def expecting(self, jobs: Iterable[Job]) -> Iterator[None]:
-        """Read small files before their turn, side by side. DuckDB spreads only a large one over the cores itself."""
-        pool = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1))
-        try:
-            for job in dict.fromkeys(jobs):
-                if job[0].content.stat().st_size <= SMALL_FILE_BYTES:
-                    self._started[job] = pool.submit(self._read, *job)
-            yield
-        finally:
-            self._started.clear()
-            pool.shutdown(cancel_futures=True)
+    def expecting(self, jobs: Iterable[Job], *, large_too: bool = False) -> Iterator[None]:
+        """Read files before their turn, side by side. What has not been asked for in the end is called off."""
+        # Each reading has the whole memory limit.
+        most = math.inf if large_too and not self.memory_limit else SMALL_FILE_BYTES
+        early = [j for j in dict.fromkeys(jobs) if j not in self._started and j[0].content.stat().st_size <= most]
+        with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
+            futures = {job: pool.submit(self._read, *job) for job in early}
+            self._started |= futures
+            try:
+                yield
+            finally:
+                for job, future in futures.items():
+                    self._started.pop(job, None)
+                    future.cancel()
+                for job, future in futures.items():
+                    while not future.done():
+                        if reader := self._readers.get(job):
+                            with suppress(duckdb.ConnectionException):  # It has just ended.
+                                reader.connection.interrupt()
+                        wait([future], 0.05)
 
     def _read(self, source: Source, kind: str, options: ReadOptions) -> Reading:
         with open_reader(self.scratch, source.fitted(options), self.memory_limit) as reader:
-            return self.read_kind(reader, source, kind)
+            self._readers[source, kind, options] = reader
+            try:
+                return self.read_kind(reader, source, kind)
+            finally:
+                del self._readers[source, kind, options]

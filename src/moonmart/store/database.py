@@ -35,8 +35,10 @@ class Database:
 
     @property
     def config(self) -> dict[str, Any]:
-        # Keeping rows in the order of their insertion makes DuckDB write a large table twice.
-        return {"preserve_insertion_order": False} | ({"memory_limit": self.memory_limit} if self.memory_limit else {})
+        # Keeping rows in the order of their insertion makes DuckDB write a large table twice. Holding five row groups
+        # for each thread, as it would, takes memory and saves no time.
+        writing = {"preserve_insertion_order": False, "write_buffer_row_group_count": 1}
+        return writing | ({"memory_limit": self.memory_limit} if self.memory_limit else {})
 
     @property
     def connection(self) -> Connection:

@@ -101,6 +101,10 @@ class Subject(ABC, Generic[SectionT]):
         """Whatever decides a build besides the raw tables, the settings and the dbt project."""
         return None
 
+    def stays_in_scope(self, entry: Entry) -> bool:
+        """Whether, in the models that have a `scope_column`, this load bears only on the rows of its own scope."""
+        return False
+
     def dbt_vars(self, settings: SectionT) -> Mapping[str, object]:
         """The settings that dbt needs while it parses. Users' text does not belong here: Jinja would render it."""
         return {}

@@ -133,8 +133,8 @@ class LocalTarget:
     def discard(self) -> list[str]:
         raise Refused("This is for a target that reviews another. Name it with --target.")
 
-    def publish(self, marts: Marts, build: Build) -> None:
-        self._files.publish(self._database, marts, build)
+    def publish(self, marts: Marts, build: Build, scopes: Collection[str] | None = None) -> None:
+        self._files.publish(self._database, marts, build, scopes)
 
     def roll_back(self) -> Build:
         return self._files.roll_back()

@@ -30,6 +30,8 @@ class MartTable:
     """By column."""
     grants: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Who holds each privilege, as SQL names them."""
+    scope_column: str | None = None
+    """The column that names a row's scope, if the row follows from that scope's loads alone."""
 
 
 Marts = Mapping[str, MartTable]
@@ -184,8 +186,11 @@ class Target(Protocol):
     def discard(self) -> list[str]:
         """Drop all its schemas and return their names, if it only reviews another target."""
 
-    def publish(self, marts: Marts, build: Build) -> None:
-        """Show the built marts to the readers, and keep those that they replace for `roll_back`."""
+    def publish(self, marts: Marts, build: Build, scopes: Collection[str] | None = None) -> None:
+        """Show the built marts to the readers, and keep those that they replace for `roll_back`.
+
+        With `scopes`, every other scope's rows are known to be as they are published.
+        """
 
     def roll_back(self) -> Build: ...
 

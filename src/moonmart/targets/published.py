@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -29,14 +29,25 @@ class PublishedFiles:
         self._scratch = workspace.scratch(subject)
         self._checksums = self.current.with_name(f".{subject}.checksums.json")
 
-    def publish(self, database: Database, marts: Marts, build: Build) -> None:
-        """Copy the marts into a new file, and rename it into place."""
-        draft = self._scratch / "publication.duckdb"
+    def publish(self, database: Database, marts: Marts, build: Build, scopes: Collection[str] | None) -> None:
+        """Copy the marts into a new file, and rename it into place. With `scopes`, it starts as the present one."""
+        draft, kept = self._scratch / "publication.duckdb", set[str]()
+        if scopes is not None and self._sound(self.current):
+            kept = {name for name, mart in marts.items() if mart.scope_column}
+        if kept:
+            shutil.copyfile(self.current, draft)
         database.query(f"attach {sql.literal(draft)} as publication (storage_version '{STORAGE_VERSION}')")
-        database.query("create schema publication.marts")
+        database.query("create schema if not exists publication.marts")
+        present = database.query("select table_name from duckdb_tables() where database_name = 'publication'")
+        for name in {name for (name,) in present.rows} - kept:
+            database.query(f"drop table {sql.qualified('publication', 'marts', name)}")
         for name, mart in marts.items():
-            _copy(database, self._subject, name, mart)
-        database.query(f"create macro publication.moonmart_build() as {sql.literal(json.dumps(asdict(build)))}")
+            if name not in kept:
+                _copy(database, self._subject, name, mart)
+            elif scopes:
+                _replace_scopes(database, self._subject, name, str(mart.scope_column), scopes)
+        record = sql.literal(json.dumps(asdict(build)))
+        database.query(f"create or replace macro publication.moonmart_build() as {record}")
         database.query("checkpoint publication; detach publication")
         files.flush(draft)
         self._swap_in(draft, files.crc(draft))
@@ -139,6 +150,12 @@ def _copy(database: Database, subject: str, name: str, mart: MartTable) -> None:
     ]
     with database.transaction():
         database.query("; ".join(statements))
+
+
+def _replace_scopes(database: Database, subject: str, name: str, column: str, scopes: Collection[str]) -> None:
+    source, target = (sql.qualified(catalog, "marts", name) for catalog in (subject, "publication"))
+    due = f"{sql.identifier(column)} in ({', '.join(map(sql.literal, scopes))})"
+    database.query(f"delete from {target} where {due}; insert into {target} from {source} where {due}")
 
 
 def _is_readable(path: Path) -> bool:

@@ -163,7 +163,7 @@ class SharedTarget:
             self.engine.drop_schema(name)
         return names
 
-    def publish(self, marts: Marts, build: Build) -> None:
+    def publish(self, marts: Marts, build: Build, scopes: Collection[str] | None = None) -> None:
         self._require_lock()
         if self.engine.settings.reviews:
             raise Refused(f"{self.name} only reviews another target, so it publishes nothing. Use `diff` or `dbt`.")

@@ -4,6 +4,7 @@ The seal, in the warehouse, says what that was. dbt breaks it before it builds a
 a build here sets it again. Whatever it does not vouch for is outdated.
 """
 
+import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
@@ -44,6 +45,8 @@ class Seal:
     """The fingerprint of the raw tables, settings and variables, if every model was built from them."""
     own: Mapping[str, str] = field(default_factory=dict)
     """The fingerprints of the user's projects."""
+    next_load: int = field(default=0, compare=False)
+    """The ledger's next number, which tells the loads that came later."""
 
     @classmethod
     def on(cls, target: Target) -> Self:
@@ -51,13 +54,20 @@ class Seal:
 
     @property
     def digest(self) -> str:
-        return files.digest(asdict(self))
+        return files.digest(self.code, self.inputs, self.own)
 
 
-def build_and_test(dbt: Dbt, target: Target, wanted: Seal, options: BuildOptions) -> Build:
-    """Build the selection and whatever is outdated, and run every test, out of the readers' sight."""
+def build_and_test(
+    dbt: Dbt, target: Target, wanted: Seal, options: BuildOptions, scopes: Sequence[str] | None = None
+) -> Build:
+    """Build the selection and whatever is outdated, and run every test, out of the readers' sight.
+
+    With `scopes`, every other scope's rows are known to be current and tested.
+    """
     manifest, refresh = dbt.manifest(), ["--full-refresh"] * options.full_refresh
     commands = _for_selection(dbt, target, wanted, options) if options.select else [refresh]
+    if scopes is not None:
+        commands = [["--vars", json.dumps({"moonmart_scopes": scopes}, ensure_ascii=False)]]
     for arguments in commands:
         outcome = _run(dbt, target, str(wanted.code), arguments, "Building and testing")
         if not outcome.succeeded:

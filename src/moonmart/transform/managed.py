@@ -56,12 +56,16 @@ def own_fingerprints(project: Path) -> dict[str, str]:
 
 def edition(project: Path) -> str:
     """Equal in two workspaces that have the same moonmart and the same edits, whatever their settings."""
-    edits = [
+    return files.digest(__version__, edits(project))
+
+
+def edits(project: Path) -> list[dict[str, str | None]]:
+    """The checksums of the files that the user has changed or added: in the project, and in the shared package."""
+    return [
         {name: checksum for name, checksum in _checksums(folder).items() if checksum != written.get(name)}
         for folder in (project, project.with_name("common"))
         for written in [_written(folder)]
     ]
-    return files.digest(__version__, edits)
 
 
 def _discard_outdated_parses(project: Path) -> None:

@@ -37,6 +37,7 @@ class Manifest:
                 {name: _type(about["data_type"]) for name, about in node["columns"].items()},
                 {name.lower(): _plain(about["description"]) for name, about in node["columns"].items()},
                 {right.lstrip("+"): _names(roles) for right, roles in node["config"]["grants"].items()},
+                node["config"]["meta"].get("scope_column") if is_bundled(node) else None,
             )
             for node in sorted(self.stored, key=lambda node: node["name"])
             if node["resource_type"] == "model" and node["schema"] == schema
@@ -67,6 +68,14 @@ class Manifest:
         if has_own_code_changed:
             found |= own.keys() | self.descendants(own)
         return found
+
+    def is_as_bundled(self) -> bool:
+        """Whether nothing of the user's bears on the rows of moonmart's models: no parent, and no hook."""
+        nodes = self.nodes
+        hooks = [h["sql"] for n in nodes.values() for k in ("pre-hook", "post-hook") for h in n["config"].get(k, ())]
+        hooks += [node["raw_code"] for node in nodes.values() if node["resource_type"] == "operation"]
+        reached = [nodes[id_] for id_ in self.unsure(has_own_code_changed=True) if id_ in nodes]
+        return all(hook.startswith("{{ moonmart.") for hook in hooks) and not any(map(is_bundled, reached))
 
     def selectors(self, ids: Collection[str]) -> list[str]:
         """For those of the nodes that are models, snapshots or seeds."""
@@ -115,7 +124,7 @@ def keeps_failing_rows(node: Node) -> bool:
 
 def _is_history(node: Node) -> bool:
     config = node["config"]
-    if config["materialized"] in ("table", "view", "ephemeral", "seed", "test"):
+    if config["materialized"] in ("table", "by_city", "view", "ephemeral", "seed", "test"):
         return False
     return not (is_bundled(node) and config["materialized"] == "incremental" and config["full_refresh"] is not False)
 

@@ -38,14 +38,21 @@ models:
     intermediate:
       +schema: intermediate
       +snowflake_warehouse: "{{ env_var('DBT_INTERMEDIATE_WAREHOUSE', target.get('warehouse', '')) }}"
-      +materialized: view
+      # A table of which a build need replace only the cities with new loads: see macros/by_city.sql.
+      +materialized: &by_city "{{ 'by_city' if target.type == 'duckdb' else 'table' }}"
+      # Only these compare one city with another.
+      rules: &across_cities
+        +materialized: table
+        +meta: {scope_column: null}
     marts:
       +schema: marts
       +snowflake_warehouse: "{{ env_var('DBT_MARTS_WAREHOUSE', target.get('warehouse', '')) }}"
-      +materialized: table
+      +materialized: *by_city
+      +meta: {scope_column: city}
       +access: public
       +contract:
         enforced: true
+      rules: *across_cities
 
 seeds:
   airbnb:

@@ -7,7 +7,7 @@ manifest_checks:
   - name: check_macro_is_used
     description: the macro is never used
     # dbt itself calls these.
-    exclude: ^macros/overrides\.sql$
+    exclude: ^macros/(overrides|by_city)\.sql$
   - name: check_model_description_populated
     description: a model needs a description that states its grain
   - name: check_model_directories
@@ -24,7 +24,7 @@ manifest_checks:
   - name: check_model_materialization_permitted
     description: a mart is a table or incremental
     include: &marts ^models/marts/
-    permitted_materializations: [table, incremental]
+    permitted_materializations: [table, by_city, incremental]
   - name: check_model_access
     description: a mart is public
     include: *marts

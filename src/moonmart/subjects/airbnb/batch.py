@@ -1,7 +1,7 @@
 """Files that land together or not at all: one scrape's, or the feed's."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
@@ -82,6 +82,12 @@ class Readings:
         if job not in self._done or not self._done[job].folder.exists():  # Landing uses a reading up.
             self._done[job] = self.intake.read(*job)
         return self._done[job]
+
+    def to_come(self, batches: Iterable[Batch]) -> list[Job]:
+        """The batches' files that are neither loaded nor read."""
+        known = {entry.checksum for entry in self.store.ledger.current}
+        jobs = (batch.job(kind, self.options) for batch in batches if not batch.refusals for kind in batch.files)
+        return [job for job in jobs if job[0].checksum not in known and job not in self._done]
 
     def details(self, batch: Batch) -> Mapping[str, Any]:
         """What the batch's listings show. The ledger spares reading a file that is loaded."""

@@ -25,10 +25,9 @@ def load(request: Request, settings: AirbnbSettings, store: Store, intake: Intak
     if not (feeds or by_place or registers):
         raise Refused(f"No Inside Airbnb or feed files were found in {', '.join(request.inputs)}.")
     _check_overrides(request, by_place, feeds)
-    readings, known = Readings(intake, store, request.reading), {entry.checksum for entry in store.ledger.current}
-    jobs = [batch.job(kind, request.reading) for batch in by_place if not batch.refusals for kind in batch.files]
+    readings = Readings(intake, store, request.reading)
     refusals, nameless, loaded = list[str](), list[Batch](), 0
-    with intake.expecting(job for job in jobs if job[0].checksum not in known):
+    with intake.expecting(readings.to_come(by_place)):
         scrapes = grouping.scrapes(by_place, request, readings)
         _check_one_place(request, scrapes, readings)
         work = [(load_scrape, batch) for batch in sorted(scrapes, key=_doubt)]
@@ -37,10 +36,11 @@ def load(request: Request, settings: AirbnbSettings, store: Store, intake: Intak
             loader, batch = work.pop(0)
             try:
                 batch.check()
-                if (parts := splitting.split(batch, request, readings)) != [batch]:
-                    work[:0] = [(loader, part) for part in parts]
-                    continue
-                yield from loader(batch, request, settings, readings)
+                with intake.expecting(readings.to_come([batch]), large_too=True):
+                    if (parts := splitting.split(batch, request, readings)) != [batch]:
+                        work[:0] = [(loader, part) for part in parts]
+                        continue
+                    yield from loader(batch, request, settings, readings)
                 loaded += 1
             except unplaced.NoCity:
                 nameless.append(batch)

@@ -82,6 +82,9 @@ class Airbnb(Subject[AirbnbSettings]):
     def fingerprint(self, settings: AirbnbSettings) -> object:
         return scorer_name(settings.sentiment), readings.edition()
 
+    def stays_in_scope(self, entry: Entry) -> bool:
+        return bool(catalogue.scrape_entries([entry]))
+
     def dbt_vars(self, settings: AirbnbSettings) -> Mapping[str, object]:
         return {"feed_snapshot_strategy": settings.feed.snapshot_strategy, **settings.freshness.model_dump()}
 

@@ -40,3 +40,11 @@ macros:
       `feed_time_zone` and `feed_currency` and the settings' defaults.
   - name: is_dedicated
     description: Whether a listing is a dedicated home, by the estimate of nights in the named column.
+  - name: materialization_by_city_duckdb
+    description: A table. If it exists, only the rows of the cities that are due are replaced.
+  - name: is_due
+    description: >-
+      Whether the city in this column is to be built: any city, unless moonmart has listed those with new loads in
+      the variable `moonmart_scopes`.
+  - name: get_test_sql
+    description: dbt's query for a test. One with the tag `by_city` looks only at the cities that are due.

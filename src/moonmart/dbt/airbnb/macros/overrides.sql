@@ -7,3 +7,12 @@
 
 
 {% macro snapshot_get_time() %}{{ return(moonmart.instant(run_started_at)) }}{% endmacro %}
+
+
+{% macro get_test_sql(main_sql, fail_calc, warn_if, error_if, limit) %}
+    {#- The cities that are not due passed it before. A test that may find rows without failing has to show them all. -#}
+    {% if 'by_city' in model.tags and model.config.severity | lower == 'error' and error_if == '!= 0' %}
+        {% set main_sql = 'select * from (' ~ main_sql ~ ') as found_rows where ' ~ is_due('city') %}
+    {% endif %}
+    {{ return(dbt.get_test_sql(main_sql, fail_calc, warn_if, error_if, limit)) }}
+{% endmacro %}

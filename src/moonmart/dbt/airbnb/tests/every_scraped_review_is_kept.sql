@@ -1,3 +1,5 @@
+{{ config(tags=['by_city']) }}
+
 with kept as (
     select
         city,

@@ -1,3 +1,5 @@
+{{ config(tags=['by_city']) }}
+
 with facts as (
     select
         *,

@@ -1,3 +1,5 @@
+{{ config(tags=['by_city']) }}
+
 with early as (
     {{ reviews_before_creation() }}
 )

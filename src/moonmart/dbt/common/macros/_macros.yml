@@ -27,7 +27,8 @@ macros:
       A condition that two aliases agree on `keys`, which are never null, and on `others`, where null equals null.
   - name: delete_unmatched
     description: >-
-      A pre-hook for an incremental model. Deletes the rows that have no equal in the relation `wanted`.
+      A pre-hook for an incremental model. Of the rows that meet the condition `among`, it deletes those that have no
+      equal in the relation `wanted`.
   - name: delete_window
     description: >-
       A pre-hook for an incremental model. Deletes the rows whose `column` lies from the variable `start_date`

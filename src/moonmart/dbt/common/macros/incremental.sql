@@ -8,12 +8,12 @@
 {%- endmacro %}
 
 
-{% macro delete_unmatched(wanted, keys, others=[]) %}
+{% macro delete_unmatched(wanted, keys, others=[], among='true') %}
     {% if is_incremental() %}
         delete from {{ this }}
-        where not exists (
+        where {{ among }} and not exists (
             select 1 from {{ wanted }} as wanted
-            where {{ moonmart.same_values('wanted', this.identifier, keys, others) }}
+            where {{ among }} and {{ moonmart.same_values('wanted', this.identifier, keys, others) }}
         )
     {% endif %}
 {% endmacro %}

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -18,7 +21,8 @@ from moonmart.subjects.airbnb.sentiment.lexicon import (
 )
 from moonmart.subjects.airbnb.sentiment.words import Array, Words
 
-_CHUNK = 1000  # Texts whose arrays fit the processor's cache.
+_CHUNK = 4000  # Texts. numpy then works long enough at a time for another thread to run beside it.
+_THREADS = 2  # More would wait for the interpreter.
 _NEGATION_REACH = 4  # Words.
 _LEAST_KNOWN_SHARE = 0.3
 _COMPLAINT_WEIGHT = 1.5  # Guests are polite, so a complaint says more than a compliment.
@@ -38,18 +42,20 @@ def is_notice(text: str) -> bool:
 
 def score(texts: Sequence[str]) -> tuple[list[str | None], list[str | None]]:
     """The language of each text, and the sentiment of each. Both are None if the text cannot be scored."""
-    known = lexicon.load()
-    all_languages: list[str | None] = []
-    all_sentiments: list[str | None] = []
-    for start in range(0, len(texts), _CHUNK):
-        found = words.split(["" if is_notice(text) else text for text in texts[start : start + _CHUNK]])
-        numbers = known.vocabulary.find(found.keys)
-        languages = _languages(known, found, numbers)
-        balances = _balances(found, *_roles(known, found, numbers, languages))
-        sentiments = 1 + (balances >= _POSITIVE_FROM).astype(int) - (balances <= _NEGATIVE_FROM)
-        all_languages += _LANGUAGE_NAMES[languages].tolist()
-        all_sentiments += _SENTIMENT_NAMES[np.where(languages == _NONE, -1, sentiments)].tolist()
-    return all_languages, all_sentiments
+    chunks = [texts[start : start + _CHUNK] for start in range(0, len(texts), _CHUNK)]
+    with ThreadPoolExecutor(_THREADS) as pool:
+        scored = list(pool.map(partial(_score, lexicon.load()), chunks))
+    return list(chain(*(languages for languages, _ in scored))), list(chain(*(sentiments for _, sentiments in scored)))
+
+
+def _score(known: Lexicon, texts: Sequence[str]) -> tuple[list[str | None], list[str | None]]:
+    found = words.split(["" if is_notice(text) else text for text in texts])
+    numbers = known.vocabulary.find(found.keys)
+    languages = _languages(known, found, numbers)
+    balances = _balances(found, *_roles(known, found, numbers, languages))
+    sentiments = 1 + (balances >= _POSITIVE_FROM).astype(int) - (balances <= _NEGATIVE_FROM)
+    sentiments[languages == _NONE] = -1
+    return _LANGUAGE_NAMES[languages].tolist(), _SENTIMENT_NAMES[sentiments].tolist()
 
 
 def _languages(known: Lexicon, found: Words, numbers: Array) -> Array:

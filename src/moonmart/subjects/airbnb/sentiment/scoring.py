@@ -14,7 +14,7 @@ Scores = tuple[list[str | None], list[str | None]]
 """The language of each text, and the sentiment of each."""
 
 # A batch is what an interruption can lose. The model needs about a minute for its batch.
-_BATCH_SIZES = {"lexicon": 50_000, "model": 256}
+_BATCH_SIZES = {"lexicon": 64_000, "model": 256}
 _HERE = Path(__file__).parent
 
 

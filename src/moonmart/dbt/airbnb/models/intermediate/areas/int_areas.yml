@@ -3,8 +3,6 @@ models:
     description: >-
       One row per city, set of areas and name, with its shape and dwellings. A name that only a table of dwellings has
       is no area.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_areas_key

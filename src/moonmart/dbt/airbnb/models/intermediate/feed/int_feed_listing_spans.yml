@@ -1,6 +1,8 @@
 models:
   - name: int_feed_listing_spans
     description: One row per row of the listings snapshot, cleansed, with times that never overlap.
+    config:
+      materialized: view
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_feed_listing_spans_key

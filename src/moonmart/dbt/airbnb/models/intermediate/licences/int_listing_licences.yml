@@ -1,8 +1,6 @@
 models:
   - name: int_listing_licences
     description: One row per city, scrape, listing and licence number, looked up in the city's register.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_listing_licences_key

@@ -92,6 +92,7 @@ judged as (
 )
 
 select
+    city,
     load_id,
     listing_id
 from judged

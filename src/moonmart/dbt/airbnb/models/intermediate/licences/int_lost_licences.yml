@@ -2,8 +2,6 @@ models:
   - name: int_lost_licences
     description: >-
       One row per sighting whose licence field is blank through a fault of the scrape, and not by the host's doing.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_lost_licences_key

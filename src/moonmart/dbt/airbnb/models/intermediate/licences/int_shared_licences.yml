@@ -2,8 +2,6 @@ models:
   - name: int_shared_licences
     description: >-
       One row per city, scrape, licence number and issuing area in which more than one host gives that number.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_shared_licences_key

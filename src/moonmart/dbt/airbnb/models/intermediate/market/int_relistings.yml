@@ -3,8 +3,6 @@ models:
     description: >-
       One row per city and listing that is a departed one under a new id: nearby, with the same licence number, title
       or picture.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_relistings_key

@@ -1,8 +1,6 @@
 models:
   - name: int_segments
     description: One row per city, scrape and segment, including the segments that have listings only in other scrapes.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_segments_key

@@ -3,8 +3,6 @@ models:
     description: >-
       One row per pair of scrapes and segment, with the Jevons index between them: the mean change in the logarithm of
       their listings' prices, in billionths.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_price_comparisons_key

@@ -3,8 +3,6 @@ models:
     description: >-
       One row per city, priced scrape and segment, with the change in price since the priced scrape before, as a
       logarithm in billionths.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_price_links_key

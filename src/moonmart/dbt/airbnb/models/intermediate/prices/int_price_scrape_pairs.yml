@@ -3,8 +3,6 @@ models:
     description: >-
       One row per city and pair of complete scrapes whose prices can be compared, and which follow each other or lie
       within 25 months.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_price_scrape_pairs_key

@@ -1,8 +1,6 @@
 models:
   - name: int_review_scrapes
     description: One row per city and scrape that has reviews, with the scrapes that follow it.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_review_scrapes_key

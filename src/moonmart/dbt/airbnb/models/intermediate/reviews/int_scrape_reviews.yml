@@ -3,8 +3,6 @@ models:
     description: >-
       One row per city and review in any scrape, in the form that its latest scrape gave. Per listing and day,
       the detailed reviews count and only the surplus of summary ones.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_scrape_reviews_key

@@ -1,8 +1,6 @@
 models:
   - name: int_rule_listings
     description: One row per rule and listing that was on one of its sides in the months before it.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_rule_listings_key

@@ -3,8 +3,6 @@ models:
     description: >-
       One row per rule, side and month from the rule in which both sides have a complete scrape, with the last such
       scrape.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_rule_months_key

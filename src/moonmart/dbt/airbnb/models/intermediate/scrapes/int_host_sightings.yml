@@ -3,8 +3,6 @@ models:
     description: >-
       One row per city, scrape and host. `gone_date` is the complete scrape, if any, that lacks the host before
       they are next seen.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_host_sightings_key

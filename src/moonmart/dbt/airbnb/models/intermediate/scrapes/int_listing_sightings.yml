@@ -3,8 +3,6 @@ models:
     description: >-
       One row per city, scrape and listing. `gone_date` is the complete scrape, if any, that lacks the listing
       before it is next seen.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_listing_sightings_key

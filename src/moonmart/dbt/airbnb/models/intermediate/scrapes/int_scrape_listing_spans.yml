@@ -3,6 +3,8 @@ models:
     description: >-
       One row per sighting of a listing, with the time for which it holds. A value that the scrape did not observe
       is carried forward.
+    config:
+      materialized: view
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_scrape_listing_spans_key

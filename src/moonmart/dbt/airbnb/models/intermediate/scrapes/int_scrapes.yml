@@ -3,8 +3,6 @@ models:
     description: >-
       One row per city and scrape that has listings, numbered by date and judged complete or partial. The
       `observed_` columns say which of the file's columns hold any value.
-    config:
-      materialized: table
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: int_scrapes_key

@@ -6,10 +6,14 @@ models:
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: dim_listings_history_key
+          config:
+            tags: [by_city]
           arguments:
             combination_of_columns: [city, listing_id, version_number]
       - moonmart.non_overlapping_validity:
           name: listing_versions_do_not_overlap
+          config:
+            tags: [by_city]
           arguments:
             keys: [city, listing_id]
     columns:

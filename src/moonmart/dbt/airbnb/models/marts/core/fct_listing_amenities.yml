@@ -4,6 +4,8 @@ models:
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: fct_listing_amenities_key
+          config:
+            tags: [by_city]
           arguments:
             combination_of_columns: [city, listing_id, amenity]
     columns:

@@ -6,6 +6,8 @@ models:
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: fct_listing_details_key
+          config:
+            tags: [by_city]
           arguments:
             combination_of_columns: [city, scrape_date, listing_id]
     columns:

@@ -6,15 +6,21 @@ models:
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: fct_listing_scrapes_key
+          config:
+            tags: [by_city]
           arguments:
             combination_of_columns: [city, scrape_date, listing_id]
       - moonmart.references_key:
           name: sightings_have_their_listing
+          config:
+            tags: [by_city]
           arguments:
             columns: [city, listing_id]
             to: ref('dim_listings_cleansed')
       - moonmart.references_key:
           name: sightings_have_their_host
+          config:
+            tags: [by_city]
           arguments:
             columns: [city, host_id]
             to: ref('dim_hosts_cleansed')

@@ -10,6 +10,7 @@
             ref('int_reviews'),
             ['city', 'review_id', 'listing_id', 'review_date'],
             ['reviewer_id', 'text_key', 'review_language', 'review_sentiment', 'missing_since_date'],
+            among=is_due('city'),
         ) }}",
     ],
 ) }}
@@ -31,7 +32,7 @@ reviews as (
     select wanted.* from wanted
     {% if is_incremental() %}
         left join {{ this }} as built on wanted.city = built.city and wanted.review_id = built.review_id
-        where built.city is null
+        where built.city is null and {{ is_due('wanted.city') }}
     {% endif %}
 )
 

@@ -6,6 +6,8 @@ models:
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: fct_reviews_key
+          config:
+            tags: [by_city]
           arguments:
             combination_of_columns: [city, review_id]
       - moonmart.equal_row_count:

@@ -4,6 +4,8 @@ models:
     data_tests:
       - moonmart.unique_combination_of_columns:
           name: mart_market_listings_key
+          config:
+            tags: [by_city]
           arguments:
             combination_of_columns: [city, scrape_date, listing_id]
     columns:
