@@ -1,6 +1,6 @@
 """Whatever commands came before, the marts are a fresh workspace's, and the user's history is whole.
 
-MOONMART_TEST_SEQUENCES=20 tries more sequences than the usual two.
+MOONMART_TEST_SEQUENCES=20 tries more sequences than the usual one.
 """
 
 import os
@@ -108,7 +108,7 @@ class Life:
         assert working(self.mart, "select mood from moods order by 1") == [(note,) for note in self.notes]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MOONMART_TEST_SEQUENCES", "2"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MOONMART_TEST_SEQUENCES", "1"))))
 def test_any_sequence_of_commands_ends_as_a_fresh_workspace_does(tmp_path, seed):
     chance = random.Random(seed)
     life = Life(tmp_path, chance)

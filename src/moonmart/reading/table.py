@@ -40,6 +40,10 @@ class Table:
         columns = [name if name in self.present else f"null::varchar as {name}" for name in names]
         return f"select file_row_number as row_index, {', '.join(columns)} from {sql.parquet(self.cells)}"
 
+    def hold(self) -> None:
+        """Make `typed` a table. With a hundred columns, planning the view takes longer than most queries do."""
+        self.connection.execute("create table held as from typed; drop view typed; alter table held rename to typed")
+
     def refuse_conflicts(self, key: str, noun: str) -> None:
         """Refuse a file in which one key has rows that differ. Repeats that differ only in minor columns may stay."""
         ignored = ", ".join(map(sql.identifier, ("row_index", *sorted(self.minor))))

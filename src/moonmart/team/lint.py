@@ -18,6 +18,7 @@ from moonmart.transform import extensions
 from moonmart.transform.manifest import BUNDLED
 from moonmart.transform.runner import NO_TELEMETRY, Dbt
 
+_STORED = ("table", "by_city", "incremental")
 _NOTHING_TO_CHECK = 4
 """dbt-bouncer's exit status for a package that is still empty."""
 
@@ -48,11 +49,15 @@ def broken_conventions(manifest: Mapping[str, Any], packages: set[str]) -> Itera
 
 
 def _code_rules(model: Mapping[str, Any]) -> dict[str, bool]:
-    """What dbt-bouncer cannot check: its patterns match comments too, and its lineage stops at the package."""
+    """What dbt-bouncer cannot check.
+
+    Its patterns match comments too, its lineage stops at the package, and it knows only dbt's own materializations.
+    """
     code = re.sub(r"--.*|\{#(?s:.*?)#\}", "", model["raw_code"]).lower()
     is_staging = model["fqn"][1] == "staging"
     return {
         "no model mentions target.type; use a dispatched macro": "target.type" in code,
+        "a mart is a table or incremental": model["fqn"][1] == "marts" and model["config"]["materialized"] not in _STORED,
         "staging never calls ref()": is_staging and bool(model["refs"]),
         "staging neither joins nor aggregates": is_staging and bool(re.search(r"\bjoin\b|\bgroup\s+by\b", code)),
     }

@@ -21,13 +21,9 @@ manifest_checks:
     description: a staging model is a view
     include: ^models/staging/
     permitted_materializations: [view]
-  - name: check_model_materialization_permitted
-    description: a mart is a table or incremental
-    include: &marts ^models/marts/
-    permitted_materializations: [table, by_city, incremental]
   - name: check_model_access
     description: a mart is public
-    include: *marts
+    include: &marts ^models/marts/
     access: public
   - name: check_model_has_contracts_enforced
     description: a mart has an enforced contract

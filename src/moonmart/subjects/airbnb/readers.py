@@ -27,6 +27,7 @@ def read(reader: Reader, source: Source, kind: str) -> Reading:
 
 
 def _listings(reader: Reader, table: Table) -> Reading:
+    table.hold()
     is_whole = not (reader.options.only or table.source.is_archived)
     division = parts.divide(table) if is_whole else None
     if division and division.is_needed:
