@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import date, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -73,7 +74,14 @@ class Entry:
         return " ".join(str(part) for part in self.slot if part)
 
     def to_record(self) -> dict[str, Any]:
-        return asdict(self) | {"details": json.dumps(self.details, default=str)}
+        return {name: getattr(self, name) for name in LEDGER.columns} | {
+            "details": json.dumps(self.details, default=str)
+        }
+
+    @cached_property
+    def as_json(self) -> str:
+        """Kept, since the ledger's copy is written after each load."""
+        return json.dumps(self.to_record(), default=str)
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:
@@ -90,8 +98,12 @@ class Ledger:
     entries: tuple[Entry, ...] = ()
 
     @classmethod
+    def of(cls, entries: Iterable[Entry]) -> Self:
+        return cls(tuple(sorted(entries, key=lambda entry: entry.load_number)))
+
+    @classmethod
     def from_records(cls, records: Iterable[Mapping[str, Any]]) -> Self:
-        return cls(tuple(sorted(map(Entry.from_record, records), key=lambda entry: entry.load_number)))
+        return cls.of(map(Entry.from_record, records))
 
     @classmethod
     def read_copy(cls, archive: Path) -> Self:
@@ -102,7 +114,8 @@ class Ledger:
             return cls()
 
     def write_copy(self, archive: Path) -> None:
-        files.write_json(archive / "ledger.json", [entry.to_record() for entry in self.entries])
+        lines = ",\n".join(entry.as_json for entry in self.entries)
+        files.write_text(archive / "ledger.json", f"[\n{lines}\n]\n")
 
     @property
     def current(self) -> list[Entry]:
@@ -119,8 +132,8 @@ class Ledger:
 
     def same_reading(self, source: Source, options: ReadOptions) -> Entry | None:
         """A load of the same bytes, read in the same way. What it found spares reading them again."""
-        same = (source.checksum, source.member, options)
-        return next((e for e in self.current if (e.checksum, e.member, e.read_options) == same), None)
+        same = (e for e in self.current if (e.checksum, e.member) == (source.checksum, source.member))
+        return next((entry for entry in same if entry.read_options == options), None)
 
     @property
     def next_number(self) -> int:
@@ -139,4 +152,5 @@ class Ledger:
         gone = set(load_ids)
         entries = [replace(e, status="forgotten") if e.load_id in gone else e for e in self.entries]
         latest = {entry.slot: entry for entry in entries if entry.status != "forgotten"}
-        return type(self)(tuple(replace(e, status="loaded") if latest.get(e.slot) is e else e for e in entries))
+        returning = {entry.load_id for entry in latest.values() if entry.status == "superseded"}
+        return type(self)(tuple(replace(e, status="loaded") if e.load_id in returning else e for e in entries))

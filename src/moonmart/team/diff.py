@@ -66,6 +66,10 @@ def _compare(connection: sql.Connection, mart: str, old: str, new: str, key: Seq
         for quoted in [sql.identifier(name)]
     )
     left, right = (f"select {cells} from {table}" for table in (old, new))
+    # A checksum costs a small part of what finding the differing rows does, and most marts have none.
+    checksum = "select count(*), sum(hash(*columns(*))) from (select columns(*)::varchar from ({}))"
+    if sql.fetch(connection, checksum.format(left)) == sql.fetch(connection, checksum.format(right)):
+        return Difference(mart, columns) if columns else Difference(mart)
     same_key = " and ".join(f"old_row.{name} is not distinct from new_row.{name}" for name in map(sql.identifier, key))
     connection.execute(
         f"""

@@ -57,7 +57,8 @@ def _code_rules(model: Mapping[str, Any]) -> dict[str, bool]:
     is_staging = model["fqn"][1] == "staging"
     return {
         "no model mentions target.type; use a dispatched macro": "target.type" in code,
-        "a mart is a table or incremental": model["fqn"][1] == "marts" and model["config"]["materialized"] not in _STORED,
+        "a mart is a table or incremental": model["fqn"][1] == "marts"
+        and model["config"]["materialized"] not in _STORED,
         "staging never calls ref()": is_staging and bool(model["refs"]),
         "staging neither joins nor aggregates": is_staging and bool(re.search(r"\bjoin\b|\bgroup\s+by\b", code)),
     }
