@@ -13,6 +13,7 @@ from benchmarks.plays import write_plays
 from benchmarks.scrapes import FILES, Size, read_csv, write_scrape
 from benchmarks.timing import HOME, duckdb_script, fresh, moonmart, released, timed
 from moonmart import Mart, provision, sql
+from tests import browser
 from tests.engines.live.servers import postgres, trino
 
 BERLIN, LONDON, SMALL = Size(17_500, 430_000), Size(90_000, 2_300_000), Size(300, 5_000)
@@ -64,6 +65,7 @@ def london(shrink):
     yield from against("London, next scrape", second, base, "the floor", 2)
     for words in (["run", "airbnb", folders[1]], ["status"], ["query", "airbnb", "from dim_scrapes"], ["--help"]):
         yield f"`{words[0]}` with nothing new, seconds", moonmart(workspace, *words).seconds, 1
+    yield "`build` with nothing new, seconds", moonmart(workspace, "build", "airbnb").seconds, None
     town = scrape("small-0", SMALL)
     beside = moonmart(workspace, "run", "airbnb", town)
     yield from against("A small city beside London", beside, moonmart(fresh(), "run", "airbnb", town), "alone", 1.4)
@@ -88,15 +90,20 @@ def eighth(shrink):
 
 def diff(shrink):
     def with_a_small_change(command):
-        command(workspace := fresh(), "run", "airbnb", scrape("london", LONDON, 0, shrink))
         command(workspace, "new", "mine", "--extends", "airbnb")
+        command(workspace, "run", "airbnb", scrape("london", LONDON, 0, shrink))
         (workspace / "dbt/mine/models/marts/answer.sql").write_text(
             "{{ config(contract={'enforced': false}) }} select count(*) as scrapes from {{ ref('dim_scrapes') }}"
         )
         return command(workspace, "diff", "airbnb")
 
+    workspace = fresh()
     base = with_a_small_change(released)
-    yield from against("`diff` with London loaded", with_a_small_change(moonmart), base, "the release", 0.4)
+    workspace = fresh()
+    yield from against("`diff` of a model of one's own", with_a_small_change(moonmart), base, "the release", 0.4)
+    model = workspace / "dbt/airbnb/models/marts/reviews/mart_review_languages.sql"
+    model.write_text(model.read_text().replace("(unknown)", "(none)"))
+    yield from against("`diff` of one of moonmart's", moonmart(workspace, "diff", "airbnb"), base, "the release", 0.4)
 
 
 def cities(shrink):
@@ -105,7 +112,11 @@ def cities(shrink):
     tenth = moonmart(fresh(), "run", "airbnb", *folders[: len(folders) // 10])
     whole = moonmart(workspace := fresh(), "run", "airbnb", *folders)
     yield from against("100 cities of 8 scrapes", whole, tenth, "ten cities", 10)
-    yield "Their report, MB", (workspace / "reports/airbnb.html").stat().st_size / 1e6, 15
+    report = workspace / "reports/airbnb.html"
+    yield "Their report, MB", report.stat().st_size / 1e6, 15
+    with browser.chromium() as chromium:
+        page = browser.OpenReport(chromium, report).page
+        yield "Its first screen, seconds", page.evaluate("performance.now()") / 1000, 2
     arguments = ("run", "airbnb", scrape("town-0", TOWN, 8, shrink))
     yield from against("One more scrape", moonmart(workspace, *arguments), moonmart(fresh(), *arguments), "alone", 2.5)
 

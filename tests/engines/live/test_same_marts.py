@@ -121,6 +121,13 @@ def test_barossa_valley_gives_the_known_answers(server):
     assert rows(mart, churn) == [(538, 16, 389)]
 
 
+def test_each_new_table_has_statistics_for_the_planner(server):
+    if server.settings["engine"] != "postgres":
+        pytest.skip("the other engines gather them while they write")
+    analysed = "select distinct analyze_count > 0 from pg_stat_user_tables where schemaname = 'airbnb_dev_intermediate'"
+    assert Mart("airbnb", server.workspace, target="shared").query(analysed, working=True).rows == [(True,)]
+
+
 def test_both_workers_ran_tasks(server):
     if server.settings["engine"] != "trino":
         pytest.skip("only Trino has workers")

@@ -21,3 +21,10 @@
 {% macro postgres__utc(moment) -%}
     to_timestamp(extract(epoch from {{ moment }})) at time zone 'UTC'
 {%- endmacro %}
+
+
+{% macro postgres__create_indexes(relation) %}
+    {#- dbt calls this for each new table. Without statistics, the next model may join it row by row. -#}
+    {% do dbt.default__create_indexes(relation) %}
+    {% do run_query('analyze ' ~ relation) %}
+{% endmacro %}
