@@ -213,15 +213,26 @@ def test_a_hostile_name_shows_as_text(market, open_report):
     assert report.page.locator("img").count() == 0
 
 
-def payload(page):
-    return gzip.decompress(base64.b64decode(re.search(r'id="payload"[^>]*>([^<]*)', page)[1])).decode()
+def payloads(page):
+    return [
+        gzip.decompress(base64.b64decode(found)).decode() for found in re.findall(r'application/gzip">([^<]*)', page)
+    ]
+
+
+def test_each_citys_rows_are_packed_apart_so_that_the_page_unpacks_only_one(market):
+    head, *parts = map(json.loads, payloads(market.workspace.report("airbnb").read_text(encoding="utf-8")))
+    assert head["tables"]["market"]["columns"]["city"] == []
+    assert [set(part["market"]["columns"]["city"]) for part in parts] == [{city} for city in head["parts"]]
+    assert len(parts) > 1
 
 
 def test_the_file_holds_no_price_revenue_or_position_of_under_five_listings(market):
-    tables = json.loads(payload(market.workspace.report("airbnb").read_text(encoding="utf-8")))["tables"]
+    _, *parts = map(json.loads, payloads(market.workspace.report("airbnb").read_text(encoding="utf-8")))
 
     def held(table, figures):
-        columns = tables[table]["columns"]
+        columns = {
+            name: [c for part in parts for c in part[table]["columns"][name]] for name in parts[0][table]["columns"]
+        }
         known = zip(*(cells for name, cells in columns.items() if re.search(figures, name)), strict=True)
         places = zip(columns["city"], columns["neighbourhood"], columns["room_type"], strict=True)
         return {place for place, cells in zip(places, known, strict=True) if any(cells)}
@@ -239,7 +250,7 @@ def test_the_file_holds_no_price_revenue_or_position_of_under_five_listings(mark
 def test_the_report_holds_no_guest_no_review_and_host_names_only_if_asked(market):
     def content(**options):
         page = market.report(**options).read_text(encoding="utf-8")
-        return page + payload(page)
+        return page + "".join(payloads(page))
 
     assert "Hostname Secret" in content(host_names=True)
     assert not re.search("Secret|wonderful and very clean", content())

@@ -3,8 +3,9 @@
 import base64
 import gzip
 import json
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -16,6 +17,7 @@ import jinja2
 from moonmart import files, sql
 from moonmart.report import theme, vega
 from moonmart.report.model import ALL, Report, Table
+from moonmart.sql import Rows
 from moonmart.targets.protocol import Marts
 
 _FRAME = Path(__file__).parent / "frame"
@@ -25,7 +27,7 @@ def write_report(compose: Callable[[], Report], path: Path) -> None:
     with alt.utils.schemapi.debug_mode(False):
         report = compose()
     template = jinja2.Environment(loader=jinja2.FileSystemLoader(_FRAME), autoescape=True).get_template("page.html")
-    files.write_text(path, template.render(report=report, payload=_payload(report), vega=vega.script()))
+    files.write_text(path, template.render(report=report, payloads=_payloads(report), vega=vega.script()))
 
 
 def fill_gaps(marts: sql.Connection, expected: Marts) -> None:
@@ -36,11 +38,38 @@ def fill_gaps(marts: sql.Connection, expected: Marts) -> None:
         marts.execute(f"create temporary view {sql.identifier(name)} as {sql.values(mart.types, [])}{rows}")
 
 
-def _payload(report: Report) -> str:
-    """The report as compressed JSON in base64: a fifth of the size, and no text in it can end a script element."""
-    shown = {name: getattr(report, name) for name in ("title", "credit", "notice", "controls", "tables", "sections")}
+def _payloads(report: Report) -> list[str]:
+    """What every view needs, and then the rows of each value of the first control, which the page unpacks in turn."""
+    shown = {name: getattr(report, name) for name in ("title", "credit", "notice", "controls", "sections")}
     shown |= {"all": ALL, "style": theme.STYLE, "dark": theme.DARK}
-    text = json.dumps(shown, default=_plain, separators=(",", ":"), allow_nan=False)
+    divided = _divided(report)
+    values = list(dict.fromkeys(value for groups in divided.values() for value in groups))
+
+    def part(value: object) -> dict[str, Table]:
+        tables = ((name, report.tables[name], groups.get(value, [])) for name, groups in divided.items())
+        return {name: replace(table, rows=Rows(table.rows.columns, rows)) for name, table, rows in tables}
+
+    head = shown | {"tables": {**report.tables, **part(None)}, "parts": values}
+    return [_packed(head), *(_packed(part(value)) for value in values)]
+
+
+def _divided(report: Report) -> dict[str, dict[object, list[tuple[Any, ...]]]]:
+    """Each table's rows by the first control's value, if the page never shows the rows of two values together."""
+    first = next(iter(report.controls), None)
+    if not first or first.all_label or any(first.name in p.across for s in report.sections for p in s.panels):
+        return {}
+    divided: dict[str, dict[object, list[tuple[Any, ...]]]] = {}
+    for name, table in report.tables.items():
+        if name != first.table and first.name in table.rows.columns:
+            divided[name], place = defaultdict(list), table.rows.columns.index(first.name)
+            for row in table.rows.rows:
+                divided[name][row[place]].append(row)
+    return divided
+
+
+def _packed(value: object) -> str:
+    """Compressed JSON in base64: a fifth of the size, and no text in it can end a script element."""
+    text = json.dumps(value, default=_plain, separators=(",", ":"), allow_nan=False)
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=4, mtime=0)).decode()
 
 

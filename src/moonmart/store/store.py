@@ -215,12 +215,12 @@ class Store:
                     f"delete from {table.relation} where not exists (from raw.{table.used_by} as used where {same})"
                 )
             before = {entry.load_id: entry for entry in self.ledger.entries}
-            same = {entry.load_id for entry in ledger.entries if before.get(entry.load_id) is entry}
-            records = [entry.to_record() for entry in ledger.entries if entry.load_id not in same]
-            outdated = sql.values({"load_id": "varchar"}, ({"load_id": load_id} for load_id in before.keys() - same))
+            kept = {entry.load_id for entry in ledger.entries if before.get(entry.load_id) is entry}
+            records = [entry.to_record() for entry in ledger.entries if entry.load_id not in kept]
+            outdated = sql.values({"load_id": "varchar"}, ({"load_id": load_id} for load_id in before.keys() - kept))
             self.database.query(f"delete from {LEDGER.relation} where load_id in ({outdated})")
             self.database.query(f"insert into {LEDGER.relation} by name {sql.values(LEDGER.columns, records)}")
-        self.ledger = Ledger.of([*(before[load_id] for load_id in same), *map(Entry.from_record, records)])
+        self.ledger = Ledger.of([*(before[load_id] for load_id in kept), *map(Entry.from_record, records)])
         self.ledger.write_copy(self.archive)
 
     def _land(self, reading: Reading, load_id: str, kind: str) -> None:

@@ -1,22 +1,24 @@
 // The drop-down lists, and the choice that they share with the address.
 
 class Controls {
+  /** `onChange` is given a job that makes the change, to run in its turn. */
   constructor(report, onChange) {
     this.report = report;
     this.selects = new Map(report.controls.map((control) => {
       const select = Object.assign(element("select"), { name: control.name, id: control.name });
       select.addEventListener("change", () => {
-        // What the reader never chose, such as a city's latest date, follows the change without a word.
-        const kept = [...this.choice].filter(([name, value]) => value !== this.usual.get(name));
-        this.settle(new Map([...kept, [control.name, select.value]]));
-        history.pushState(null, "", `#${this.address()}`);
-        onChange();
+        const chosen = select.value;
+        onChange(async () => {
+          // What the reader never chose, such as a city's latest date, follows the change without a word.
+          const kept = [...this.choice].filter(([name, value]) => value !== this.usual.get(name));
+          await this.settle(new Map([...kept, [control.name, chosen]]));
+          history.pushState(null, "", `#${this.address()}`);
+        });
       });
       document.querySelector("#dropped").before(element("label", "", control.label, select));
       return [control.name, select];
     }));
-    addEventListener("hashchange", () => { this.readAddress(); onChange(); });
-    this.readAddress();
+    addEventListener("hashchange", () => onChange(() => this.readAddress()));
   }
 
   address() {
@@ -26,11 +28,11 @@ class Controls {
 
   readAddress() {
     const given = new URLSearchParams(location.hash.slice(1));
-    this.settle(new Map(this.report.controls.map((control) => [control.name, given.get(control.key ?? control.name)])));
+    return this.settle(new Map(this.report.controls.map((control) => [control.name, given.get(control.key ?? control.name)])));
   }
 
   /** Fills each list with what the ones before it leave, and says which wanted values are not among that. */
-  settle(wanted) {
+  async settle(wanted) {
     const { all, controls } = this.report;
     const [choice, usual, labels, dropped] = [new Map(), new Map(), {}, []];
     for (const { name, label, table, all_label, label_column, preferred_column } of controls) {
@@ -41,6 +43,7 @@ class Controls {
       const wish = wanted.get(name);
       const value = options.has(wish) ? wish : usual.get(name);
       if (wish != null && wish !== value) dropped.push(`${label}: there is no “${wish}” here, so this shows ${options.get(value) ?? "nothing"}.`);
+      if (!choice.size) await openPart(this.report, value);
       choice.set(name, value);
       labels[name] = options.get(value);
       this.selects.get(name).replaceChildren(...[...options].map(([v, text]) => new Option(text, v, false, v === value)));

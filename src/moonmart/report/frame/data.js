@@ -1,9 +1,17 @@
 "use strict";
 // Unpacks the report, and picks the rows that a choice of the controls leaves.
 
-async function unpack(encoded) {
+async function unpack(number) {
+  const encoded = document.querySelectorAll("script[type='application/gzip']")[number].textContent;
   const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+/** Puts the rows of this value of the first control into the tables, in place of another's. */
+async function openPart(report, value) {
+  const number = report.parts.indexOf(value) + 1;
+  if (number !== (report.opened ?? 0)) Object.assign(report.tables, number ? await unpack(number) : (await unpack(0)).tables);
+  report.opened = number;
 }
 
 /** The rows of a table for `choice`, a map from control to value. Controls in `across` keep all their values. */

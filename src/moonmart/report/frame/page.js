@@ -11,13 +11,13 @@ class Page {
     this.work = Promise.resolve();
     this.waiting = 0;
     this.views = [];
-    this.controls = new Controls(report, () => this.refresh());
+    this.controls = new Controls(report, (change) => this.refresh(change));
     this.dark.addEventListener("change", () => this.queue(() => this.drawCharts()));
     addEventListener("resize", () => this.queue(() => this.width !== this.main.clientWidth && !this.isPrinting && this.drawCharts()));
     for (const [event, isPrinting] of [["beforeprint", true], ["afterprint", false]]) {
       addEventListener(event, () => { this.isPrinting = isPrinting; this.queue(() => this.drawCharts()); });
     }
-    this.refresh();
+    this.refresh(() => this.controls.readAddress());
   }
 
   /** Runs one job after another. The page's height is held meanwhile, or it would jump under the reader. */
@@ -33,8 +33,9 @@ class Page {
     });
   }
 
-  refresh() {
-    this.queue(() => {
+  refresh(change) {
+    this.queue(async () => {
+      await change();
       document.querySelector("h1").textContent = document.title = this.controls.heading();
       this.cards = [];
       const sections = this.report.sections.map((section) => this.section(section)).filter(Boolean);
@@ -76,4 +77,4 @@ class Page {
   }
 }
 
-unpack(document.querySelector("#payload").textContent).then((report) => new Page(report));
+unpack(0).then((report) => new Page(report));
