@@ -1,5 +1,7 @@
 """The gate between a build and its readers. The tests share one workspace and run in order."""
 
+import csv
+import io
 import json
 import os
 import subprocess
@@ -54,6 +56,34 @@ def test_query_prints_a_result_of_any_length_whole_and_in_order(mart, count):
     assert lines == ["n,odd", *(f"{n},{['', 'true', 'false'][n % 3]}" for n in range(count))]
     records = json.loads(moonmart(mart, "query", "airbnb", sql, "--format", "json").stdout)
     assert [tuple(record.values()) for record in records] == rows(mart, sql) == wanted
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "select 1 as a, 2 as a, null as b, e'x\\ry' as \"c,d\", e'\"ü\"\\n' as e, 1e-7::double, date '2024-01-02'",
+        "select unnest([null, 'a']) as only_one",
+        "create temporary table t as from range(400000); from (from t order by 1 desc)",
+        "pivot (select 1 as a, 2 as b) on a using sum(b); -- a remark",
+        "describe dim_scrapes",
+        "show tables",
+    ],
+)
+def test_csv_holds_what_the_query_gives(mart, sql):
+    mart.write_csv(sql, by_duckdb := io.BytesIO())
+    (result := mart.query(sql)).write_csv(by_python := io.BytesIO())
+    for written in (by_duckdb, by_python):
+        assert list(csv.reader(io.StringIO(written.getvalue().decode(), newline=""))) == list(result.texts())
+
+
+def test_csv_reads_no_file_and_prints_nothing_of_a_failed_query(mart):
+    for sql, cause in {
+        f"from read_text('{__file__}')": "disabled",
+        "select if(n < 3e5, n, error('too far')) from range(400000) t(n)": "too far",
+    }.items():
+        with pytest.raises(Refused, match=cause):
+            mart.write_csv(sql, written := io.BytesIO())
+        assert not written.getvalue()
 
 
 def test_a_stream_starts_before_its_query_ends_and_a_late_error_is_a_refusal(mart):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, get_args
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, get_args
 
 from moonmart import declared, subjects, targets
 from moonmart.errors import Busy, MoonmartError, Refused
@@ -153,6 +153,11 @@ class Mart:
         """Read the published marts in parts, for a result too large to hold. A shared engine gives it in one."""
         with closing(self._pipeline().target) as target:
             yield from target.stream_for_user(sql)
+
+    def write_csv(self, sql: str, file: BinaryIO) -> None:
+        """Write a query of the published marts to an open file, with the values as they are."""
+        with closing(self._pipeline().target) as target:
+            target.csv_for_user(sql, file)
 
     def debug(self) -> list[Check]:
         """Check the target's connections and rights."""

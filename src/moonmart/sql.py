@@ -1,5 +1,6 @@
 """DuckDB connections, and the quoting that keeps users' text as text in SQL."""
 
+import csv
 import glob
 import html
 import importlib
@@ -9,7 +10,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, BinaryIO
 
 import duckdb
 
@@ -35,6 +37,16 @@ class Rows:
     def records(self) -> list[dict[str, Any]]:
         """Each row as a dictionary by column name."""
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+    def texts(self) -> Iterator[list[str]]:
+        """The header and each row, as they are printed."""
+        for row in (self.columns, *self.rows):
+            yield ["" if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell) for cell in row]
+
+    def write_csv(self, file: BinaryIO) -> None:
+        """With DuckDB's line ends. If told to use those, the writer would not quote a carriage return."""
+        line = csv.writer(SimpleNamespace(write=str)).writerow
+        file.writelines(line(row).removesuffix("\r\n").encode() + b"\n" for row in self.texts())
 
     def to_arrow(self) -> Any:
         """A pyarrow table."""

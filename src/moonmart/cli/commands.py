@@ -1,6 +1,7 @@
 """The commands."""
 
 import shlex
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -164,8 +165,10 @@ def query(
     if output_format is Format.TABLE:
         return output.as_table(mart.query(sql, working=working, as_loader=as_loader))
     # A statement that may write ends before its rows are printed, so that no slow reader holds the lock.
-    parts = [mart.query(sql, working=working, as_loader=as_loader)] if working or as_loader else mart.stream(sql)
-    return {Format.CSV: output.as_csv, Format.JSON: output.as_json}[output_format](parts)
+    result = mart.query(sql, working=working, as_loader=as_loader) if working or as_loader else None
+    if output_format is Format.JSON:
+        return output.as_json([result] if result else mart.stream(sql))
+    return result.write_csv(sys.stdout.buffer) if result else mart.write_csv(sql, sys.stdout.buffer)
 
 
 @app.command()

@@ -1,6 +1,5 @@
 """Prints rows on standard output."""
 
-import csv
 import json
 import math
 import re
@@ -26,7 +25,7 @@ def as_table(result: "Rows") -> None:
 
     if not result.columns:
         return
-    lines = [[" ".join(printable(_text(cell)).split("\n")) for cell in row] for row in (result.columns, *result.rows)]
+    lines = [[" ".join(printable(cell).split("\n")) for cell in row] for row in result.texts()]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     is_number = [any(type(row[i]) in (int, float, Decimal) for row in result.rows) for i in range(len(widths))]
     lines.insert(1, ["─" * width for width in widths])
@@ -38,26 +37,11 @@ def as_table(result: "Rows") -> None:
         print("  ".join(padded).rstrip())
 
 
-def as_csv(parts: "Iterable[Rows]") -> None:
-    sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
-    writer = csv.writer(sys.stdout)
-    for number, part in enumerate(parts):
-        if number == 0:
-            writer.writerow(part.columns)
-        # The writer spells all but truth values as `_text` does, and far faster.
-        columns = (map(_text, cells) if bool in map(type, cells) else cells for cells in zip(*part.rows, strict=True))
-        writer.writerows(zip(*columns, strict=True))
-
-
 def as_json(parts: "Iterable[Rows]") -> None:
     records = (_json(record) for part in parts for record in part.records())
     sys.stdout.write("[" + next(records, ""))
     sys.stdout.writelines(",\n " + record for record in records)
     print("]")
-
-
-def _text(cell: object) -> str:
-    return "" if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell)
 
 
 def _json(value: object) -> str:

@@ -3,11 +3,13 @@
 import json
 import os
 import re
+import shutil
+import tempfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import duckdb
 
@@ -100,14 +102,35 @@ class LocalTarget:
             database.close()  # Ends any transaction or setting that the statements left behind.
 
     def stream_for_user(self, statement: str) -> Iterator[Rows]:
+        with self._reading(statement) as connection:
+            yield from sql.stream(connection, statement)
+
+    def csv_for_user(self, statement: str, file: BinaryIO) -> None:
+        """DuckDB writes CSV far faster than Python, but only to a file, and streams only if free to order it."""
+        with tempfile.TemporaryDirectory() as folder:
+            draft = Path(folder, "rows.csv")
+            settings = f"set allowed_paths = [{sql.literal(draft)}]; set preserve_insertion_order = false"
+            with self._reading(statement, settings) as connection:
+                if (result := connection.sql(statement)) is None:
+                    return
+                header = Rows(tuple(result.columns), [])
+                if len(result.columns) == 1:  # Readers would skip a null's empty line.
+                    result = result.select("coalesce(#1::varchar, '')")
+                result.write_csv(str(draft), header=False, use_tmp_file=False)
+            header.write_csv(file)
+            with draft.open("rb") as rows:
+                shutil.copyfileobj(rows, file)
+
+    @contextmanager
+    def _reading(self, statement: str, settings: str = "") -> Iterator[Connection]:
         """DuckDB leaves an attached file open to `attach` and `copy`, whatever else it shuts off."""
         with self.open_published() as connection:
             if not _kinds(connection, statement) <= _WITHOUT_FILES:
                 raise Refused("`query` only reads. To write a file, use `moonmart export`; to change rows, --working.")
-            connection.execute(f"set enable_external_access = false; set allowed_configs = {_FREE_SETTINGS}")
-            connection.execute("set lock_configuration = true")
+            connection.execute(f"{settings}; set enable_external_access = false")
+            connection.execute(f"set allowed_configs = {_FREE_SETTINGS}; set lock_configuration = true")
             with _refusing():
-                yield from sql.stream(connection, statement)
+                yield connection
 
     def seal(self) -> dict[str, Any] | None:
         return next((dict(json.loads(text)) for (text,) in self.select("audit", SEAL, "from {}").rows), None)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal, Protocol, Self
+from typing import Any, BinaryIO, Literal, Protocol, Self
 
 from moonmart.sql import Connection, Relation, Rows
 from moonmart.store.database import Database
@@ -169,6 +169,9 @@ class Target(Protocol):
 
     def stream_for_user(self, statement: str) -> Iterator[Rows]:
         """As the reporter, in one part or more."""
+
+    def csv_for_user(self, statement: str, file: BinaryIO) -> None:
+        """As the reporter."""
 
     def seal(self) -> dict[str, Any] | None:
         """What `set_seal` noted, unless dbt or a user's statement may have changed a model since."""

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from moonmart import sql
 from moonmart.errors import Busy, MoonmartError, Refused
@@ -128,6 +128,9 @@ class SharedTarget:
 
     def stream_for_user(self, statement: str) -> Iterator[Rows]:
         yield self.run_for_user(statement, "reporter")
+
+    def csv_for_user(self, statement: str, file: BinaryIO) -> None:
+        self.run_for_user(statement, "reporter").write_csv(file)
 
     def seal(self) -> dict[str, Any] | None:
         found: dict[str, Any] | None = self._seal.read()
