@@ -36,7 +36,7 @@ test-packages: $(ENV)
 
 test-engines: $(ENV)
 	scripts/install_engines.sh
-	scripts/loopback_only.sh $(BIN)/python -m pytest -n 2 --dist loadgroup tests/engines/live
+	scripts/loopback_only.sh $(BIN)/python -m pytest -n $(WORKERS) --dist loadgroup tests/engines/live
 
 test-services: $(ENV)
 	$(BIN)/python -m pytest -n $(WORKERS) --dist loadfile tests/services
