@@ -56,7 +56,7 @@ lint: $(ENV) $(ESLINT)/.bin/eslint
 	$(BIN)/lint-imports
 	NODE_PATH=$(ESLINT) $(ESLINT)/.bin/eslint --config scripts/eslint.config.cjs src/moonmart/report/frame
 	rm -rf .cache/lint
-	$(BIN)/moonmart lint --workspace .cache/lint
+	for name in airbnb lastfm tpch; do $(BIN)/moonmart lint $$name .cache/lint/dbt/$$name --workspace .cache/lint || exit; done
 
 $(ESLINT)/.bin/eslint:
 	npm install --silent --ignore-scripts --prefix .cache/eslint eslint@9.39.1 @eslint/js@9.39.1 globals@16.5.0

@@ -115,6 +115,17 @@ def test_lint_finds_only_what_is_wrong(tpch, project, generated):
         assert any(fault in problem for problem in problems), fault
 
 
+def test_lint_mends_and_reports_only_the_files_that_it_is_given(tpch, project):
+    shouting = "SELECT 1 as n\n"
+    named, other = (write(project / f"models/intermediate/{name}.sql", shouting) for name in ("named", "other"))
+    problems = tpch.lint(named, fix=True)
+    assert (named.read_text(), other.read_text()) == (shouting.lower(), shouting)
+    assert [problem.split(":")[0] for problem in problems] == [f"{project.name}/models/intermediate/named.sql"]
+    assert "its grain" in problems[0]
+    with pytest.raises(Refused, match="holds no file of"):
+        tpch.lint(project / "models/absent.sql")
+
+
 def test_each_convention_can_fail(tpch):
     cases = {
         "stg_orders": ({"refs": ["x"]}, "never calls ref"),

@@ -21,7 +21,7 @@ def manifest(parents=PARENTS, hook="{{ moonmart.audit_run() }}"):
         config = {"materialized": "table", "post-hook": [{"sql": hook}], "store_failures": None}
         place = {"package_name": package, "original_file_path": "dbt_project.yml", "fqn": [package, name]}
         table = {"schema": "raw" if kind == "source" else "marts", "alias": name, "identifier": name}
-        return {"resource_type": kind, "config": config, "relation_name": name} | place | table
+        return {"resource_type": kind, "config": config | {"full_refresh": None}, "relation_name": name} | place | table
 
     return Manifest(
         {
@@ -50,13 +50,14 @@ def only(*nodes, skipped=(), **changes):
 
 
 OLD = Fingerprint("code", "rows", sources={"orders": "1", "part": "1"}, graph=manifest().digest, passed=[TEST])
+OLD = replace(OLD, finished_at="2024-02-01")
 LOADED = replace(OLD, inputs="more rows", sources={"orders": "2", "part": "2"})
 NEW_PARTS = replace(OLD, inputs="more parts", sources={"orders": "1", "part": "2"})
 EDITED, WITH_VARIABLES = replace(OLD, code="new code"), replace(LOADED, sources={})
 MINE, MINE_EDITED = replace(OLD, own={"mine": "1"}), replace(OLD, own={"mine": "2"})
 FAILED, UNKNOWN = Fingerprint("code"), Fingerprint()
 SMALL_TOWN, NOTHING = Growth(["town"], 0.1), Growth([], 0)
-ROLLED_BACK = there(LOADED, published=published(OLD), last_published=["2024-03-01", LOADED.digest])
+ROLLED_BACK = there(LOADED, published=published(OLD, "2024-01-01"), last_published=["2024-03-01", LOADED.digest])
 WHOLE, AFRESH, BELOW_BOTH = Plan([Step()]), Plan([Step()], starts_afresh=True), only(*EVERYTHING)
 
 CASES = {
@@ -89,8 +90,12 @@ CASES = {
     "a run after plain dbt": (Wanted(OLD, "run"), there(OLD, fingerprint=UNKNOWN), AFRESH),
     "a run after damage to the published file": (Wanted(OLD, "run"), Found(OLD), WHOLE),
     "a run ends a rollback": (Wanted(LOADED, "run"), ROLLED_BACK, WHOLE),
-    "others may write to a shared target": (Wanted(OLD, "run"), there(OLD, is_shared=True), WHOLE),
-    "others may write to a user's sources": (Wanted(MINE, "run"), there(MINE), WHOLE),
+    "nothing is new on a shared target": (Wanted(OLD, "run"), there(OLD, is_shared=True), Plan((), "unchanged")),
+    "another program's rows were built, but not published": (
+        Wanted(OLD, "run"),
+        there(OLD, is_shared=True, published=published(OLD, "2024-01-01")),
+        WHOLE,
+    ),
     "a build always publishes": (Wanted(OLD), there(OLD), WHOLE),
     "a full refresh": (Wanted(OLD, full_refresh=True), there(OLD, growth=NOTHING), Plan([Step(full_refresh=True)])),
     "a small city's scrape": (
@@ -132,6 +137,7 @@ def test_the_plan(wanted, found, plan):
     ("own", "wanted", "plan"),
     [
         ({OWN: MART}, Wanted(MINE), only(OWN, skipped=[TEST])),
+        ({OWN: "source.mine.written_by_others"}, Wanted(MINE, "run"), only(OWN, skipped=[TEST])),
         ({OWN: MART}, Wanted(MINE_EDITED, selected=frozenset({PARTS})), Plan([Step(frozenset({PARTS, OWN}))])),
         ({OWN: MART}, Wanted(MINE, selected=frozenset({PARTS})), Plan([Step(frozenset({PARTS}))])),
         ({OWN: "source.tpch.orders", STAGING: OWN}, Wanted(MINE), only(OWN, STAGING, MART, TEST)),

@@ -1,5 +1,6 @@
 """Files that take seconds to make, kept for the next time. If one cannot be read or written, things are only slower."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,11 +14,14 @@ from moonmart import files
 class Cache:
     folder: Path
     size: int
-    """How many files it keeps. The oldest make room."""
+    """How many files it keeps. Those that were used longest ago make room."""
 
     def read(self, name: str) -> bytes | None:
         with suppress(OSError):
-            return (self.folder / name).read_bytes()
+            content = (self.folder / name).read_bytes()
+            with suppress(OSError):
+                os.utime(self.folder / name)
+            return content
         return None
 
     def write(self, name: str, content: bytes) -> None:

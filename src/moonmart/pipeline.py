@@ -18,7 +18,7 @@ from moonmart.steps.reporting import Publication
 from moonmart.steps.survey import BuildInputs
 from moonmart.store import recovery
 from moonmart.subjects.base import Request
-from moonmart.targets.protocol import Build, Patch
+from moonmart.targets.protocol import Build
 from moonmart.transform import building, leftovers, sameness
 from moonmart.transform.plan import Command, Fingerprint, Plan, make_plan
 from moonmart.transform.runner import Dbt
@@ -107,6 +107,8 @@ def roll_back(context: Context) -> Publication:
     if erasing.is_due(context):  # No build from before an erasure may come back.
         with context.store.opened():
             build(context)
+    if context.target.shared:  # There, a rollback that is cut off can leave marts of both builds.
+        building.disown_publication(context.target)
     returning = context.target.publisher.roll_back()
     context.out.say(f"Published the build of {returning.finished_at} again. The loads are unchanged.")
     return reporting.reported(context, returning)
@@ -154,7 +156,7 @@ def _build_and_test(context: Context, plan: Plan, fingerprint: Fingerprint, sele
         files=provenance.inputs(target.loads()),
     )
     context.note_build(built, is_published=False)
-    reporting.tell_warnings(context.out, built, before)
+    reporting.tell_warnings(context.out, built, before, context.command("status"))
     context.store.save_history()  # Readers never see history that is not saved.
     return built
 
@@ -166,8 +168,7 @@ def _is_published(context: Context) -> bool:
 def _publish(context: Context, plan: Plan, built: Build) -> None:
     manifest = context.dbt().manifest()
     marts = manifest.marts(context.target.schema("marts"))
-    patch = Patch({manifest.nodes[id_]["alias"] for id_ in plan.nodes(manifest)}, plan.scopes) if plan.patches else None
     with context.out.step("Publishing"):
-        context.target.publisher.publish(marts, built, patch)
+        context.target.publisher.publish(marts, built, plan.patch(manifest))
     context.note_build(built, is_published=True)
     context.out.say(f"Published {counted(len(marts), 'mart')}. {counted(built.tests_passed, 'test')} passed.")

@@ -84,7 +84,7 @@ def test_another_citys_rows_are_neither_built_nor_published_again_and_its_warnin
         "select distinct city from dim_listings_cleansed where listing_name = 'Meddled'", working=True
     ).rows == [("large",)]
     assert rows(mart, "from dim_listings_cleansed where listing_name = 'Meddled'") == []
-    assert any("prices_are_plausible: 1 row" in warning for warning in build.warnings)
+    assert any("prices_are_plausible found 1 row" in warning for warning in build.warnings)
 
     mart.rollback()
     assert rows(mart, "select count(*) from dim_scrapes") == [(2,)]

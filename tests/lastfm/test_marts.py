@@ -148,7 +148,7 @@ def test_overlapping_exports_give_each_play_once_on_its_local_day(built):
         ("2024-04-03 10:00:01", "2024-04-03", 12, "Rain", None, "electronic"),
         *[(None, None, None, "Dawn", None, "progressive metal")] * 2,
     ]
-    assert any(warning.startswith("scrobbles_have_a_time") for warning in built.build.warnings)
+    assert any("scrobbles_have_a_time" in warning for warning in built.build.warnings)
 
 
 def test_spotifys_two_histories_give_each_play_once(built):

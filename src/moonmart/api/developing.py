@@ -108,13 +108,14 @@ class Developing(Base):
         with closing((context := self._context()).target):
             return shared_target(context).discard()
 
-    def lint(self) -> list[str]:
-        """What sqlfluff and the dbt conventions find wrong in the subject's project and the user's own."""
+    def lint(self, *paths: StrPath, fix: bool = False) -> list[str]:
+        """What sqlfluff and the dbt conventions find wrong in these files and folders, or else in all of the user's."""
         from moonmart.team.lint import problems
 
         with self._context().writing() as context:
             context.store.database.close()
-            return problems(context.dbt(), context.store.scratch, context.project)
+            dbt = context.dbt(context.targets[DEFAULT_TARGET])
+            return problems(dbt, context.store.scratch, context.project, list(map(Path, paths)), fix=fix)
 
     def _own_project(self, name: str | None) -> Path:
         """By default the root one."""

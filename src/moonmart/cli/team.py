@@ -153,14 +153,18 @@ def diff(
 @app.command(rich_help_panel=_PANEL)
 def lint(
     subject: Annotated[str | None, typer.Argument(metavar="[SUBJECT]", help="By default, every subject.")] = None,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Files or folders. By default, all of your own.")
+    ] = None,
+    fix: Annotated[bool, typer.Option("--fix", help="Let sqlfluff rewrite the files to mend what it can.")] = False,
     workspace: o.Workspace = None,
 ) -> None:
-    """Run sqlfluff and check the dbt conventions, in the subject's project and your own.
+    """Check your dbt files with sqlfluff and against moonmart's conventions. Exits with 1 if it finds a problem.
 
-    Example: moonmart lint airbnb
+    Example: moonmart lint airbnb warehouse/dbt/mine/models/marts --fix
     """
     names = [subject] if subject else o.subject_names(workspace)
-    problems = [problem for name in names for problem in o.mart(name, workspace).lint()]
+    problems = [problem for name in names for problem in o.mart(name, workspace).lint(*paths or (), fix=fix)]
     for problem in problems:
         typer.echo(printable(problem))
     typer.echo(f"{counted(len(problems), 'problem')} found.", err=True)

@@ -27,8 +27,8 @@ def fill(database: Database, table: DeclaredTable, remembered: Sequence[Entry]) 
             f"Load it again with --date, and forget the load {undated.load_id}."
         )
     _, shown, *extracts = table.raw_tables
-    key = table.key[:-1] if table.unnest else table.key  # A record's newer list replaces all of its older one.
-    latest = f"qualify rank() over (partition by {', '.join(map(sql.identifier, key))} order by _rank desc) = 1"
+    key = ", ".join(map(sql.identifier, _record_key(table)))
+    latest = f"qualify rank() over (partition by {key} order by _rank desc) = 1"
     with database.transaction():
         if not extracts and _is_ours(database, f"{table.name}_extracts"):  # The table had that mode once.
             database.query(f"drop table {sql.qualified('raw', f'{table.name}_extracts')}")
@@ -60,8 +60,10 @@ def _write(database: Database, table: DeclaredTable, shown: RawTable, loads: Seq
         raise Refused(
             f"raw.{shown.name} holds rows that moonmart did not put there. Give the declared table another name."
         )
-    # Where no row outranks another, a table that is as it was left only needs the rows of the new loads.
-    present = set() if choice else _intact_loads(database, table, shown, loads)
+    # A table that is as it was left only needs the rows of the new loads, unless they rival its own.
+    present = _intact_loads(database, table, shown, loads)
+    if choice and present and _shares_keys(database, table, [e for e in loads if e.load_id not in present]):
+        present = set()
     ranked = sql.values(
         {"load_id": "varchar", "extract_date": "date", "_rank": "bigint", **ORIGIN},
         (
@@ -77,17 +79,33 @@ def _write(database: Database, table: DeclaredTable, shown: RawTable, loads: Seq
         ),
     )
     typed = ", ".join(f"try_cast({sql.identifier(n)} as {t}) as {sql.identifier(n)}" for n, t in shown.columns.items())
-    rows = (
-        f"select {typed} from {sql.qualified('raw', loads_table(table.name))} join ({ranked}) using (load_id) {choice}"
-    )
+    rows = f"select {typed} from {sql.qualified('raw', loads_table(table.name))} join ({ranked}) using (load_id)"
     if not present:
-        database.query(f"create or replace table {relation} as {rows}")
+        database.query(f"create or replace table {relation} as {rows} {choice}")
     elif due := [sql.literal(entry.load_id) for entry in loads if entry.load_id not in present]:
-        database.query(f"insert into {relation} {rows} where load_id in ({', '.join(due)})")
+        database.query(f"insert into {relation} {rows} where load_id in ({', '.join(due)}) {choice}")
     else:
         return
-    mark = _MARK if choice else _mark(database, table, shown, loads)
-    database.query(f"comment on table {relation} is {sql.literal(mark)}")
+    database.query(f"comment on table {relation} is {sql.literal(_mark(database, table, shown, loads))}")
+
+
+def _shares_keys(database: Database, table: DeclaredTable, new: Sequence[Entry]) -> bool:
+    """Whether a row of these loads has the key of a row that the table holds."""
+    if not new:
+        return False
+    same = " and ".join(
+        f"held.{name} is not distinct from try_cast(new.{name} as {table.sql_types[column]})"
+        for column in _record_key(table)
+        for name in [sql.identifier(column)]
+    )
+    arriving = " union all ".join(of_load(table, entry) for entry in new)
+    held = sql.qualified("raw", table.name)
+    return bool(database.query(f"select 1 from {held} as held semi join ({arriving}) as new on {same} limit 1").rows)
+
+
+def _record_key(table: DeclaredTable) -> Sequence[str]:
+    """A record's newer list replaces all of its older one."""
+    return table.key[:-1] if table.unnest else table.key
 
 
 def _intact_loads(database: Database, table: DeclaredTable, shown: RawTable, loads: Sequence[Entry]) -> set[str]:
@@ -105,7 +123,7 @@ def _intact_loads(database: Database, table: DeclaredTable, shown: RawTable, loa
 def _mark(database: Database, table: DeclaredTable, shown: RawTable, loads: Sequence[Entry]) -> str:
     """The table's comment: the number of its last load, and a digest of its rows and of all that they came from."""
     layouts = read_layouts(database)
-    origins = sorted((entry.load_id, entry.load_number, layouts.get(entry.load_id)) for entry in loads)
+    origins = [(entry.load_id, entry.load_number, layouts.get(entry.load_id)) for entry in loads]  # In rank order.
     rows = database.fingerprint(sql.qualified("raw", shown.name))
     last = max((entry.load_number for entry in loads), default=0)
     return f"{_MARK} {last} {files.digest(__version__, repr(table), origins, rows)}"

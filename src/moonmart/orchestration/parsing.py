@@ -12,7 +12,7 @@ from moonmart import __version__, declared, files
 from moonmart.api import Mart
 from moonmart.errors import MoonmartError
 from moonmart.orchestration.deployment import Deployment, home
-from moonmart.transform import extensions, folders
+from moonmart.transform import extensions, folders, parses
 from moonmart.workspace.folders import Workspace
 
 _log = logging.getLogger("moonmart")
@@ -29,7 +29,7 @@ def current_manifest(deployment: Deployment) -> Mapping[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         try:
             mart = Mart(deployment.name, _copied(deployment, Path(folder)), target=deployment.target)
-            digest = folders.digest(extensions.root(mart.write_project()))
+            digest = parses.Names.of(extensions.root(mart.write_project())).exact
             if known.get("digest") != digest:
                 # Every run reads this, and the graph needs neither macros nor docs.
                 manifest = {**mart.manifest().document, "macros": {}, "docs": {}}

@@ -90,7 +90,7 @@ def finish(context: Context) -> None:
     target.publisher.discard_previous()
     if target.shared:
         target.shared.purge()
-    context.store.save_history()
+    context.store.save_history(afresh=True)
     recovery.compact(context.store)
     _save(context, replace(erasure, targets=[name for name in erasure.targets if name != target.name]))
     context.out.say("Erased the files, the previous build, and every copy of their rows that moonmart had made.")

@@ -37,5 +37,7 @@ def preview(context: Context) -> list[Difference]:
         reporting.tell_warnings(context.out, build, context.last_build())
         marts = manifest.marts(target.schema("marts"))
         keys = {n["alias"]: manifest.key_of(n) for n in manifest.stored if n["schema"] == target.schema("marts")}
+        patch = plan.patch(manifest)
+        same = marts.keys() - set(patch.built) if patch else set()
         with publisher.opened() as connection:
-            return differences(connection, place.attach(connection, marts), {name: keys[name] for name in marts})
+            return differences(connection, place.attach(connection, marts), {name: keys[name] for name in marts}, same)

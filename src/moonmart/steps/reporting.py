@@ -106,14 +106,16 @@ def notices(context: Context) -> list[str]:
     return [*of_subject, *context.declared.notices(ledger)]
 
 
-def tell_warnings(out: Messages, build: Build, before: Build | None) -> None:
-    """Print the warnings that are new, and count the others."""
+def tell_warnings(out: Messages, build: Build, before: Build | None, command: str | None = None) -> None:
+    """Print the warnings that are new, and count the others. Details are left to the command, if one shows them."""
     told = before.warnings if before and not before.failures else ()
-    for warning in build.warnings:
-        if warning not in told:
-            out.warn(warning)
-    if repeated := sum(warning in told for warning in build.warnings):
-        out.say(f"Unchanged since the last build: {counted(repeated, 'warning')}. `moonmart status` has all.")
+    new = [warning for warning in build.warnings if warning not in told]
+    for warning in new:
+        out.warn(warning.partition("\n")[0] if command else warning)
+    if repeated := len(build.warnings) - len(new):
+        out.say(f"The last build gave {counted(repeated, 'warning')} that this one gives too.")
+    if command and (repeated or any("\n" in warning for warning in new)):
+        out.say(f"{command} shows each warning with its details.")
 
 
 @cache

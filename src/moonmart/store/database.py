@@ -122,6 +122,22 @@ class Database:
         """Changes whenever the rows of a table, or of a query in brackets, do."""
         return files.digest(self.query(f"select count(*), sum(hash(whole_row)) from {source} whole_row").rows)
 
+    def mirror(self, source: str, copy: str) -> None:
+        """Give an earlier copy of a table the table's present rows, by writing only those that differ."""
+        hashes = "select hash(whole_row) as row_hash, {1} as n from {0} whole_row".format
+        self.query(
+            "create or replace temporary table differing as "
+            "select row_hash, min(n) < 0 as is_copied, max(n) > 0 as is_wanted "
+            f"from ({hashes(source, 1)} union all {hashes(copy, -1)}) group by row_hash having sum(n) != 0"
+        )
+        ((is_copied, is_wanted),) = self.query("select bool_or(is_copied), bool_or(is_wanted) from temp.differing").rows
+        differs = "hash(whole_row) in (select row_hash from temp.differing)"
+        if is_copied:
+            self.query(f"delete from {copy} whole_row where {differs}")
+        if is_wanted:
+            self.query(f"insert into {copy} from {source} whole_row where {differs}")
+        self.query("drop table temp.differing")
+
     def copied_to(self, folder: Path) -> "Database":
         self.query("checkpoint")
         self.close()
@@ -130,12 +146,24 @@ class Database:
 
     def export(self, target: Path, filled: Iterable[Relation]) -> None:
         """Write a new file with every table, view, macro, type and sequence, and the rows of the `filled` tables."""
-        own = sql.scalar(self.connection, "select current_database()")
-        self.query(f"attach {sql.literal(target)} as exported")
-        try:
+        with self._exporting(target) as own:
             self.query(f"copy from database {sql.identifier(own)} to exported (schema)")
             for relation in filled:
                 self._copy_rows(relation, sql.qualified(own, *relation), sql.qualified("exported", *relation))
+
+    def update_export(self, target: Path, filled: Iterable[Relation]) -> None:
+        """Bring the rows of a file that `export` wrote up to date. It must have the present tables and columns."""
+        with self._exporting(target) as own:
+            for relation in filled:
+                self.mirror(sql.qualified(own, *relation), sql.qualified("exported", *relation))
+
+    @contextmanager
+    def _exporting(self, target: Path) -> Iterator[str]:
+        """Attach the file as `exported`, and give this database's name."""
+        own = sql.scalar(self.connection, "select current_database()")
+        self.query(f"attach {sql.literal(target)} as exported")
+        try:
+            yield own
             self.query("checkpoint exported; detach exported")
         except BaseException:
             self.close()

@@ -6,6 +6,7 @@ notes too: a store whose number is lower than the copy's has been put back from 
 """
 
 import re
+import shutil
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,15 @@ _DEFINITIONS = """
         where not internal
     order by all
 """
+_AWKWARD = """
+    select schema_name, table_name from duckdb_columns()
+    where database_name = current_database()
+        and (is_generated or column_name = 'whole_row' or regexp_matches(data_type, '[[]|[(][^0-9]|VARIANT'))
+    union select schema_name, table_name from duckdb_constraints()
+    where database_name = current_database() and constraint_type not in ('NOT NULL', 'CHECK')
+    union select schema_name, table_name from duckdb_indexes() where database_name = current_database()
+"""
+"""The tables whose rows cannot simply be deleted and inserted, or told apart by a hash, as nested values cannot."""
 TABLES = """
     create schema if not exists moonmart;
     create table moonmart.generation as select 0::bigint as number;
@@ -62,27 +72,38 @@ def note_derived(database: Database, relations: Mapping[Relation, bool | None]) 
     database.query(f"delete from moonmart.derived; insert into moonmart.derived {sql.values(columns, records)}")
 
 
-def save(database: Database, folder: Path, from_archive: Collection[Relation]) -> None:
-    """Write a new copy if the history has changed, or the last copy is damaged."""
+def save(database: Database, folder: Path, from_archive: Collection[Relation], *, afresh: bool = False) -> None:
+    """Write a new copy if the history has changed, or the last copy is damaged.
+
+    It starts as the last copy, if that has the same tables. Deleted rows may then linger in the file, unless `afresh`.
+    """
     noted = database.query("select schema_name, table_name from moonmart.derived where is_bundled is not null")
     derived = {*from_archive, *noted.rows}
     kept = [relation for relation in database.tables() if relation not in derived]
-    fingerprint = files.digest(
-        database.query(_DEFINITIONS).rows,
-        [database.fingerprint(sql.qualified(*name)) for name in sorted(kept) if name != ("moonmart", "generation")],
+    shape = files.digest(database.query(_DEFINITIONS).rows, sorted(kept))
+    fingerprint = shape + files.digest(
+        [database.fingerprint(sql.qualified(*name)) for name in sorted(kept) if name != ("moonmart", "generation")]
     )
     last = latest(folder)
-    if not (last and last.fingerprint == fingerprint and last.is_intact):
+    if afresh or not (last and last.fingerprint.startswith(shape) and last.is_intact):
+        last = None
+    if not (last and last.fingerprint == fingerprint):
         database.query("update moonmart.generation set number = number + 1")
-        last = write(database, folder, kept, fingerprint)
+        is_plain = last and set(kept).isdisjoint(database.query(_AWKWARD).rows)
+        last = write(database, folder, kept, fingerprint, last if is_plain else None)
     for other in folder.glob("history-*"):
         if other != last.path:
             other.unlink()
 
 
-def write(database: Database, folder: Path, kept: Iterable[Relation], fingerprint: str) -> Saved:
+def write(
+    database: Database, folder: Path, kept: Iterable[Relation], fingerprint: str, basis: Saved | None = None
+) -> Saved:
     number, unnamed = generation(database), folder / ".history.draft"
     with files.replacing(unnamed) as draft:
-        database.export(draft, kept)
+        if basis:
+            database.update_export(Path(shutil.copyfile(basis.path, draft)), kept)
+        else:
+            database.export(draft, kept)
     crc = files.crc(unnamed)
     return Saved(unnamed.replace(folder / f"history-{number}-{fingerprint}-{crc}.duckdb"), number, fingerprint, crc)

@@ -117,9 +117,9 @@ class Store:
             self.database.query(f"copy ({rows}) to {sql.literal(draft)} (format parquet, compression zstd)")
         return path
 
-    def save_history(self) -> None:
+    def save_history(self, *, afresh: bool = False) -> None:
         from_archive = [("raw", table.name) for table in (REJECTS, *self.raw_tables.tables) if not table.is_history]
-        history.save(self.database, self.saved, [*from_archive, ("moonmart", "readings")])
+        history.save(self.database, self.saved, [*from_archive, ("moonmart", "readings")], afresh=afresh)
         migrations.retire_parquet_files(self.database, self.archive)
 
     def ledger_after(self, delivery: Delivery, paths: Sequence[str] = ()) -> Ledger:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 from urllib.parse import quote
 
-from moonmart import sql
+from moonmart import files, sql
 from moonmart.errors import MoonmartError, Refused
 from moonmart.sql import Relation, Rows
 from moonmart.targets.protocol import Address, Marts, MartTable, Role, Step
@@ -226,8 +226,14 @@ class Engine(ABC, Generic[SettingsT]):
         self.tidy(role, schema)
 
     def checksum(self, schema: str, table: str) -> str | None:
-        """A text that changes whenever the table's rows do, on an engine that can tell at little cost."""
+        """A text that changes whenever the table's rows do."""
+        with suppress(EngineError):  # A loader may have put a view there, of which not every engine can tell.
+            return files.digest(self.select("transformer", schema, table, self.checksum_query(schema, table)).rows)
         return None
+
+    @abstractmethod
+    def checksum_query(self, schema: str, table: str) -> str:
+        """A query for a few values that change with the table's rows. `{}` stands for the table."""
 
     def drop_schema(self, schema: str) -> None:
         self._listed.clear()

@@ -71,6 +71,8 @@ class Patch:
     """The names of the tables that were built."""
     scopes: Collection[str] | None = None
     """In a mart with a `scope_column`, only the rows of these scopes were."""
+    incremental: Collection[str] = ()
+    """moonmart's own incremental models, most of whose rows stay as they are."""
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ class PublishedFiles:
         database, draft, kept = self._database, self._scratch / "publication.duckdb", set[str]()
         if patch and self._sound(self.path):
             by_scope = {name for name, mart in marts.items() if mart.scope_column and patch.scopes is not None}
-            kept = by_scope | marts.keys() - set(patch.built)
+            kept = by_scope | marts.keys() - set(patch.built).difference(patch.incremental)
         if kept:
             shutil.copyfile(self.path, draft)
         database.query(f"attach {sql.literal(draft)} as publication (storage_version '{STORAGE_VERSION}')")
@@ -46,8 +46,10 @@ class PublishedFiles:
         for name, mart in marts.items():
             if name not in kept:
                 _copy(database, self._subject, name, mart)
-            elif patch and patch.scopes and name in patch.built:
+            elif patch and patch.scopes and mart.scope_column and name in patch.built:
                 _replace_scopes(database, self._subject, name, str(mart.scope_column), patch.scopes)
+            elif patch and name in patch.built and name in patch.incremental:
+                database.mirror(*(sql.qualified(catalog, "marts", name) for catalog in (self._subject, "publication")))
         record = sql.literal(json.dumps(asdict(build)))
         database.query(f"create or replace macro publication.moonmart_build() as {record}")
         database.query("checkpoint publication; detach publication")

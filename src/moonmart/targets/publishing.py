@@ -1,7 +1,7 @@
 """Publishing on a shared engine: the marts are copied from where dbt built them to where readers look."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -28,6 +28,12 @@ class Version:
     marts: Marts
     number: int
     """It counts the target's publications."""
+    shared: Collection[str] = ()
+    """The marts that are the same in the other version. They have no saved copy, and a rollback leaves them alone."""
+
+    @property
+    def own(self) -> Marts:
+        return {name: mart for name, mart in self.marts.items() if name not in self.shared}
 
 
 @dataclass(frozen=True)
@@ -90,16 +96,24 @@ class PublishedSchema:
         if engine.settings.reviews:
             raise Refused(f"{engine.target} only reviews another target, so it publishes nothing. Use `diff` or `dbt`.")
         before, number = versions[:1], max((version.number for version in versions), default=0) + 1
+        same = {}
+        if patch and before:
+            unbuilt = marts.keys() & engine.tables("transformer", self.schema) - set(patch.built)
+            same = {name: mart for name, mart in before[0].marts.items() if name in unbuilt}
+        whole = same | self.completed({name: mart for name, mart in marts.items() if name not in same})
         # The warnings quote rows, which a reporter may not be allowed to see.
-        version = Version(replace(build, warnings=[]), self.completed(marts), number)
+        version = Version(replace(build, warnings=[]), {name: whole[name] for name in marts}, number, sorted(same))
+        before = [replace(outgoing, shared=version.shared) for outgoing in before]
         if number % _TIDY_EVERY == 0:  # Before the switch, so that no running query loses its files.
             self.tidy()
         with engine.transaction("transformer"):
             for schema in (self.schema, self.previous):
                 engine.ensure_schema("transformer", schema)
-            self._switch(self.candidate, version.marts, before[0].marts if before else {}, saved_as="{}")
+            self._switch(self.candidate, version.own, before[0].own if before else {}, saved_as="{}")
             self._record([version, *before], is_first=not before)
-            engine.describe(self.schema, version.marts)
+            for name in sorted(same.keys() & engine.tables("transformer", self.previous) if same else ()):
+                engine.drop_table(self.previous, name)
+            engine.describe(self.schema, version.own)
 
     def roll_back(self) -> Build:
         engine, versions = self.engine, self.versions()
@@ -107,11 +121,11 @@ class PublishedSchema:
             raise Refused(f"There is no earlier build on {engine.target} to go back to.")
         outgoing, returning = versions
         with engine.transaction("transformer"):
-            for mart in self._switch(self.previous, returning.marts, outgoing.marts, saved_as="{}__outgoing"):
+            for mart in self._switch(self.previous, returning.own, outgoing.own, saved_as="{}__outgoing"):
                 engine.drop_table(self.previous, mart)
                 engine.move_table((self.previous, f"{mart}__outgoing"), (self.previous, mart))
             self._record([returning, outgoing])
-            engine.describe(self.schema, returning.marts)
+            engine.describe(self.schema, returning.own)
         return returning.build
 
     def discard_previous(self) -> None:
@@ -173,6 +187,7 @@ def _as_record(version: Version) -> dict[str, Any]:
     return {
         "build": asdict(version.build),
         "number": version.number,
+        "shared": version.shared,
         "marts": {name: mart.types for name, mart in version.marts.items()},
         "descriptions": {name: [mart.description, mart.descriptions] for name, mart in version.marts.items()},
         "grants": {name: mart.grants for name, mart in version.marts.items() if mart.grants},
@@ -184,4 +199,4 @@ def _version(record: Mapping[str, Any]) -> Version:
     for name, types in record["marts"].items():
         description, descriptions = record.get("descriptions", {}).get(name, ("", {}))
         marts[name] = MartTable(description, types, descriptions, record.get("grants", {}).get(name, {}))
-    return Version(Build.from_record(record["build"]), marts, record.get("number", 0))
+    return Version(Build.from_record(record["build"]), marts, record.get("number", 0), record.get("shared", ()))

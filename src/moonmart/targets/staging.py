@@ -18,6 +18,8 @@ from moonmart.targets.protocol import RawData, Role
 _NOTES = RawTable("transfers", {"item": "varchar", "state": "varchar"})
 _LOAD = "load "
 _COLUMNS = "all columns"
+_ORIGIN = "_load_id"
+"""In a declared table, the load that a row came from."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,12 @@ class RawSchema:
                         self._delete(table, _outside("load_id", _load_ids(present)))
                     missing = _outside("load_id", _load_ids(wanted) - _load_ids(present))
                     self._append(data, table, f"from {table.relation} where not ({missing})")
+                elif table.is_rewritten and table.name not in present and with_loads:
+                    sent = set(noted.get(table.name, "").split() if not is_empty else ())
+                    same = {part.partition(":")[0] for part in sent.intersection(wanted[table.name].split())}
+                    if not is_empty:
+                        self._delete(table, _outside(self.engine.quote(_ORIGIN), same))
+                    self._append(data, table, f"from {table.relation} where {_outside(_ORIGIN, same)}")
                 elif table.name in wanted and table.name not in present and (with_loads or table.name in derived):
                     send = self._append if is_empty else self._send_table
                     send(data, table, derived.get(table.name, f"from {table.relation}"))
@@ -139,7 +147,15 @@ def _states(data: RawData) -> dict[str, str]:
     """What the notes say once the store's loads and tables have all arrived."""
     loads = {_LOAD + entry.load_id: data.readings.get(entry.load_id, "whole") for entry in data.ledger.current}
     whole = [t for t in _sent(data).values() if not (t.is_by_load or t.overwritten_by)]
-    return loads | _overwritten(data) | {table.name: data.database.fingerprint(table.relation) for table in whole}
+    return loads | _overwritten(data) | {table.name: _state(data, table) for table in whole}
+
+
+def _state(data: RawData, table: RawTable) -> str:
+    """A declared table has a digest for each load, so that only the loads whose rows differ are sent again."""
+    if not table.is_rewritten:
+        return data.database.fingerprint(table.relation)
+    parts = f"select {_ORIGIN}, count(*), sum(hash(whole_row)) from {table.relation} whole_row group by all order by 1"
+    return " ".join(f"{load_id}:{files.digest(rest)}" for load_id, *rest in data.database.query(parts).rows) or "empty"
 
 
 def _overwritten(data: RawData) -> dict[str, str]:

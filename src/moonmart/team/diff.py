@@ -1,6 +1,6 @@
 """Compares a build that has not been published with the one that is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,14 +30,20 @@ class Difference:
     samples: Sequence[Sample] = ()
 
 
-def differences(connection: sql.Connection, new: str, keys: Mapping[str, Sequence[str]]) -> list[Difference]:
-    """Compare the schemas `marts` and `new`, and describe each mart that differs. `keys` gives each new mart's key."""
+def differences(
+    connection: sql.Connection, new: str, keys: Mapping[str, Sequence[str]], same: Collection[str] = ()
+) -> list[Difference]:
+    """Compare the schemas `marts` and `new`, and describe each mart that differs.
+
+    `keys` gives each new mart's key. The marts in `same` were published as they are, and are not read.
+    """
     published = {name for (name,) in sql.fetch(connection, "show tables").rows}
     found = [
         _compare(connection, mart, f"marts.{sql.identifier(mart)}", f"{new}.{sql.identifier(mart)}", key)
         if mart in published
         else Difference(mart, ["new mart"], added=_count(connection, f"{new}.{sql.identifier(mart)}"))
         for mart, key in keys.items()
+        if mart not in same
     ]
     found += [
         Difference(mart, ["mart removed"], removed=_count(connection, f"marts.{sql.identifier(mart)}"))

@@ -7,14 +7,14 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from moonmart.errors import BuildFailed, Refused
-from moonmart.transform import extensions
+from moonmart.transform import extensions, folders, managed
 from moonmart.transform.manifest import BUNDLED, tested_model
 from moonmart.transform.runner import NO_TELEMETRY, Dbt
 
@@ -23,18 +23,44 @@ _NOTHING_TO_CHECK = 4
 """dbt-bouncer's exit status for a package that is still empty."""
 
 
-def problems(dbt: Dbt, scratch: Path, project: Path) -> list[str]:
+def problems(dbt: Dbt, scratch: Path, project: Path, paths: Sequence[Path] = (), *, fix: bool = False) -> list[str]:
+    """Without paths, it looks at the user's projects, and at the files that they changed or added in moonmart's."""
     if not all(map(importlib.util.find_spec, ("dbt_bouncer", "sqlfluff", "sqlfluff_templater_dbt"))):
         raise Refused('Linting needs an extra. In moonmart\'s folder: pip install ".[lint]"')
-    folders = list(dict.fromkeys([project, *extensions.of(project)]))
+    if not (chosen := _chosen(project, paths)):
+        dbt.out.say(f"{project.name} has no files of your own, so there is nothing to lint.")
+        return []
     try:
-        found = list(broken_conventions(dbt.manifest().document, {folder.name for folder in folders}))
+        manifest = dbt.manifest().document
     except BuildFailed as failure:
         return [str(failure)]
-    for folder in folders:
-        with dbt.out.step(f"Running sqlfluff on {folder.name}"):
-            found += _sqlfluff(folder, scratch)
+    dbt.close()
+    # A model's SQL and its YAML stand for each other.
+    places = tuple(f"{folder.name}/{name.rpartition('.')[0]}." for folder, names in chosen.items() for name in names)
+    broken = broken_conventions(manifest, {folder.name for folder in chosen})
+    found = [problem for problem in broken if problem.startswith(places) or "dbt-bouncer failed" in problem]
+    for folder, names in chosen.items():
+        if queries := [name for name in names if re.fullmatch(r"(models|tests|analyses)/.*\.sql", name)]:
+            with dbt.out.step(f"Running sqlfluff on {folder.name}"):
+                found += _sqlfluff(dbt, folder, queries, scratch, fix=fix)
     return found
+
+
+def _chosen(project: Path, paths: Sequence[Path]) -> dict[Path, list[str]]:
+    """The files to look at, by the folder of their project."""
+    own = extensions.of(project)
+    every = {folder: sorted(folders.contents(folder)) for folder in (project, *own)}
+    if not paths:
+        every |= {} if project in own else {project: sorted(managed.edits(project)[0])}
+        return {folder: names for folder, names in every.items() if names}
+    chosen: dict[Path, list[str]] = {}
+    for path in map(Path.resolve, paths):
+        within = [(f, name) for f in every for name in every[f] if (f.resolve() / name).is_relative_to(path)]
+        if not within:
+            raise Refused(f"{path} holds no file of {' or '.join(map(str, every))}.")
+        for folder, name in within:
+            chosen[folder] = sorted({*chosen.get(folder, ()), name})
+    return chosen
 
 
 def broken_conventions(manifest: Mapping[str, Any], packages: set[str]) -> Iterator[str]:
@@ -103,18 +129,17 @@ def _bouncer(package: str, folder: Path, without_key: list[str]) -> list[str]:
     ]
 
 
-def _sqlfluff(folder: Path, scratch: Path) -> list[str]:
+def _sqlfluff(dbt: Dbt, folder: Path, queries: Sequence[str], scratch: Path, *, fix: bool) -> list[str]:
     rules = folder / ".sqlfluff" if (folder / ".sqlfluff").exists() else folder.with_name("common") / ".sqlfluff"
-    paths = [name for name in ("models", "tests", "analyses") if (folder / name).is_dir()]
-    report = scratch / "sqlfluff.json"
-    options = [f"--config={rules}", "--format=json", f"--write-output={report}", "--disable-progress-bar", "--nofail"]
-    ours = {
-        "DBT_PROFILES_DIR": str(folder),
-        "DBT_PROJECT_DIR": str(folder),
-        "DBT_TARGET_PATH": str(scratch / "target"),
-    }
-    inherited = {name: value for name, value in os.environ.items() if name != "DBT_TARGET"}
-    done = _python(["-m", "sqlfluff", "lint", *options, *paths], folder, inherited | ours)
+    report, artefacts = scratch / "sqlfluff.json", scratch / folder.name
+    if folder == dbt.project:  # sqlfluff starts a dbt of its own, which need not parse the project again.
+        dbt.copy_parse(artefacts)
+    ours = {"DBT_PROFILES_DIR": str(folder), "DBT_PROJECT_DIR": str(folder), "DBT_TARGET_PATH": str(artefacts)}
+    variables, options = {**os.environ, **dbt.environment, **ours}, [f"--config={rules}", "--disable-progress-bar"]
+    if fix:  # What it cannot mend is found again below.
+        _python(["-m", "sqlfluff", "fix", *options, *queries], folder, variables)
+    options += ["--format=json", f"--write-output={report}", "--nofail"]
+    done = _python(["-m", "sqlfluff", "lint", *options, *queries], folder, variables)
     if done.returncode:
         return [f"{folder.name}: sqlfluff failed: {(done.stderr or done.stdout).strip()}"]
     return [

@@ -27,6 +27,12 @@ def fingerprint_on(target: Target) -> Fingerprint:
     return Fingerprint(**target.fingerprint() or {})
 
 
+def disown_publication(target: Target) -> None:
+    """The published marts are about to change, so the next build must not take any of them for its own."""
+    if (fingerprint := fingerprint_on(target)).finished_at:
+        target.set_fingerprint(asdict(replace(fingerprint, finished_at=None)))
+
+
 def build_and_test(dbt: Dbt, target: Target, plan: Plan, wanted: Fingerprint) -> Build:
     """Readers see nothing of this until it is published."""
     manifest = dbt.manifest()
@@ -41,13 +47,15 @@ def build_and_test(dbt: Dbt, target: Target, plan: Plan, wanted: Fingerprint) ->
             arguments += _tests(plan, manifest) if step is plan.steps[-1] else [_CAUTIOUS]
         if plan.scopes is not None:
             arguments += ["--vars", json.dumps({"moonmart_scopes": plan.scopes}, ensure_ascii=False)]
-        if not (outcome := _run(dbt, target, str(wanted.code), arguments, "Building and testing")).succeeded:
+        if not (outcome := _run(dbt, target, arguments, "Building and testing")).succeeded:
             break
     passed = sorted(plan.skipped_tests.union(r["unique_id"] for r in outcome.results if r["status"] == "pass"))
-    if outcome.succeeded:
-        target.set_fingerprint(asdict(replace(wanted, graph=manifest.digest, passed=passed)))
+    now = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
+    # However the build ends, the rows of moonmart's incremental models were made by this code, and may stay.
+    kept = replace(wanted, graph=manifest.digest, passed=passed, finished_at=now) if outcome.succeeded else None
+    target.set_fingerprint(asdict(kept or Fingerprint(wanted.code)))
     return Build(
-        finished_at=f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC",
+        finished_at=now,
         tests_passed=len(passed),
         warnings=findings.warnings(outcome, manifest, target.sample),
         failures=findings.failures(outcome, manifest, target.sample),
@@ -67,7 +75,8 @@ def build_nodes(dbt: Dbt, target: Target, code: str, names: Collection[str]) -> 
     """Build these nodes and their parents, and return the names of those that succeeded."""
     _prepare(dbt, target, afresh=fingerprint_on(target).code != code)
     arguments = [_CAUTIOUS, *(f"--select=+{name}" for name in names)]
-    outcome = _run(dbt, target, code, arguments, "Keeping the feed's present rows")
+    outcome = _run(dbt, target, arguments, "Keeping the feed's present rows")
+    target.set_fingerprint(asdict(Fingerprint(code)))
     return {result["unique_id"].split(".")[2] for result in outcome.results if result["status"] == "success"}
 
 
@@ -89,9 +98,6 @@ def _prepare(dbt: Dbt, target: Target, *, afresh: bool) -> None:
         target.drop([*dbt.manifest().refreshable(), *leftovers.retired(dbt.manifest(), target)])
 
 
-def _run(dbt: Dbt, target: Target, code: str, arguments: Sequence[str], description: str) -> Outcome:
-    """However the build ends, the rows of moonmart's incremental models were made by this code, and may stay."""
+def _run(dbt: Dbt, target: Target, arguments: Sequence[str], description: str) -> Outcome:
     target.close()
-    outcome = dbt.run(["build", *_DATA_ONLY, *arguments], description)
-    target.set_fingerprint(asdict(Fingerprint(code)))
-    return outcome
+    return dbt.run(["build", *_DATA_ONLY, *arguments], description)

@@ -34,12 +34,16 @@ def _finding(result: Mapping[str, Any], manifest: Manifest, sample: Sample | Non
     if result["status"] == "error" or node.get("resource_type") != "test":
         return f"{name}: {(result['message'] or '').strip()}"
     description = " ".join(node["description"].split())
-    lines = [f"{name}: {counted(result['failures'], 'row')}. {description}".rstrip()]
+    count = counted(result["failures"], "row")
+    warned, failed = f"{description} The test {name} found {count}.", f"{name}: {count}. {description}"
+    lines = [(warned if result["status"] == "warn" else failed).strip()]
     if sample and keeps_failing_rows(node):
         rows = sample((node["schema"], node["alias"]), ROWS_SHOWN).records()
-        lines += [
-            "    " + ", ".join(f"{key}={excerpt(value, 40)}" for key, value in list(row.items())[:8]) for row in rows
-        ]
+        lines += ["    " + ", ".join(_cell(*cell) for cell in list(row.items())[:8]) for row in rows]
         if result["failures"] > len(rows):
-            lines.append(f"    All are in {node['schema']}.{node['alias']} (moonmart query --working).")
+            lines.append(f"    `moonmart query --working` finds them all in {node['schema']}.{node['alias']}.")
     return "\n".join(lines)
+
+
+def _cell(column: str, value: object) -> str:
+    return f"{column}={'null' if value is None else excerpt(value, 40)}"

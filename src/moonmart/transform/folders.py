@@ -21,9 +21,9 @@ _LITTER = re.compile(r"(?!\.sqlfluff$|\.dbtignore$)[.#~].*|.*~|__pycache__|Thumb
 def contents(folder: Path) -> dict[str, bytes]:
     """The files that a person wrote, by relative path. Another command may be changing the folder meanwhile."""
     found = {}
-    for path in _walk(folder, folder):
-        with suppress(FileNotFoundError):
-            found[path.relative_to(folder).as_posix()] = path.read_bytes()
+    for name, path in _walk(str(folder)):
+        with suppress(FileNotFoundError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            found[name] = file.read()
     return found
 
 
@@ -32,10 +32,9 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
-def digest(root: Path) -> str:
-    """Changes with any byte of the root project, or of a package that is installed in it."""
-    projects = [root, *sorted(root.glob("dbt_packages/*/"))]
-    return files.digest([{n: hashlib.sha256(c).hexdigest() for n, c in contents(p).items()} for p in projects])
+def digest(project: Mapping[str, bytes]) -> str:
+    """Changes with any byte of a project's contents."""
+    return files.digest({name: hashlib.sha256(content).hexdigest() for name, content in project.items()})
 
 
 def install(package: Path, installed: Path, without: Collection[str] = ()) -> None:
@@ -70,17 +69,18 @@ def _write(folder: Path, wanted: Mapping[str, bytes]) -> None:
         (folder / name).write_bytes(content)
 
 
-def _walk(folder: Path, top: Path) -> Iterator[Path]:
+def _walk(folder: str, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Each file's relative name and its path. A command walks often, and `Path` would take four times as long."""
     with suppress(FileNotFoundError, NotADirectoryError):
         for entry in list(os.scandir(folder)):
-            path, is_litter = Path(entry.path), _LITTER.fullmatch(entry.name)
-            if folder == top and (is_litter or entry.name in _GENERATED):
+            is_litter = _LITTER.fullmatch(entry.name)
+            if not prefix and (is_litter or entry.name in _GENERATED):
                 continue
             if entry.is_file() and not is_litter:
-                yield path
+                yield prefix + entry.name, entry.path
             # dbt does look into a hidden folder under models/, such as .ipynb_checkpoints.
-            elif entry.is_dir() and entry.name not in (".git", "__pycache__") and _is_worth_entering(path):
-                yield from _walk(path, top)
+            elif entry.is_dir() and entry.name not in (".git", "__pycache__") and _is_worth_entering(Path(entry.path)):
+                yield from _walk(entry.path, f"{prefix}{entry.name}/")
 
 
 def _is_worth_entering(folder: Path) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from moonmart import files
 from moonmart.sql import Relation
-from moonmart.targets.protocol import Build
+from moonmart.targets.protocol import Build, Patch
 from moonmart.transform.manifest import Manifest
 
 Command = Literal["run", "build", "schedule"]
@@ -37,6 +37,8 @@ class Fingerprint:
     """A digest of moonmart's nodes as dbt parsed them."""
     passed: Sequence[str] = field(default=(), compare=False)
     """The ids of the tests that found no row."""
+    finished_at: str | None = field(default=None, compare=False)
+    """The time of the build, by which it is known whether that is the published one."""
 
     @property
     def digest(self) -> str:
@@ -107,6 +109,10 @@ class Plan:
     def nodes(self, manifest: Manifest) -> set[str]:
         return {id_ for step in self.steps for id_ in (manifest.nodes if step.nodes is None else step.nodes)}
 
+    def patch(self, manifest: Manifest) -> Patch | None:
+        built = {manifest.nodes[id_]["alias"] for id_ in self.nodes(manifest)}
+        return Patch(built, self.scopes, {name for _, name in manifest.refreshable()}) if self.patches else None
+
 
 def make_plan(wanted: Wanted, found: Found, manifest: Callable[[], Manifest]) -> Plan:
     """The manifest is asked for only if there is something to build, since getting it takes a start of dbt."""
@@ -144,8 +150,12 @@ def make_plan(wanted: Wanted, found: Found, manifest: Callable[[], Manifest]) ->
     growth = found.growth if graph.is_as_bundled() and not found.is_shared else None
     scopes = growth.scopes if growth and growth.share_of_rows <= 0.5 else None
     nodes = _outdated(wanted, old, graph)
-    is_ours = published is not None and list(found.last_published or ()) == [published.finished_at, old.digest]
-    patches = is_ours and (scopes, nodes) != (None, None)
+    shows_last_build = published is not None and published.finished_at == old.finished_at
+    if nodes is not None and not graph.selectors(nodes):
+        if wanted.command == "run" and not nodes and is_published and shows_last_build:
+            return Plan((), "unchanged")
+        nodes = None  # A user who asks for a build with nothing new gets a whole one.
+    patches = shows_last_build and (scopes, nodes) != (None, None)
     skipped = frozenset(old.passed if nodes else ()) - (nodes or set())
     return Plan([Step(nodes)], publishing, scopes=scopes, patches=patches, skipped_tests=skipped)
 
@@ -161,8 +171,7 @@ def _outdated(wanted: Wanted, old: Fingerprint, manifest: Manifest) -> frozenset
         return None
     same = {(wanted.raw_schema, name) for name, digest in new.sources.items() if old.sources.get(name) == digest}
     nodes = manifest.descendants(manifest.sources_besides(same)) | manifest.unsure(has_own_code_changed=True)
-    # A user who asks for a build with nothing new gets a whole one.
-    return frozenset(nodes & manifest.nodes.keys()) if manifest.selectors(nodes) and manifest.is_selectable() else None
+    return frozenset(nodes & manifest.nodes.keys()) if manifest.is_selectable() else None
 
 
 def _steps_of_selection(wanted: Wanted, outdated: set[str], manifest: Manifest) -> list[Step]:

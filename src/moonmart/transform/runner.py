@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,8 +18,9 @@ from moonmart import cache, files
 from moonmart.cache import Cache
 from moonmart.errors import BuildFailed, Refused
 from moonmart.messages import Messages
-from moonmart.transform import dbt_process, folders
+from moonmart.transform import dbt_process
 from moonmart.transform.manifest import Manifest
+from moonmart.transform.parses import Names, Start
 
 NO_TELEMETRY = {"DBT_SEND_ANONYMOUS_USAGE_STATS": "false", "DO_NOT_TRACK": "1", "PYTHONUTF8": "1"}
 _SAVED_PARSE = "partial_parse.msgpack"
@@ -43,11 +45,7 @@ class Outcome:
 
 @dataclass
 class Dbt:
-    """A process parses the project, and then waits for one command. Until that comes it touches no warehouse.
-
-    dbt never updates a parse here, because that can lose a test's settings. It either starts from a parse of exactly
-    these files, which is found by their digest, or it parses them all.
-    """
+    """A process parses the project, and then waits for one command. Until that comes it touches no warehouse."""
 
     project: Path
     profiles: Path
@@ -62,8 +60,7 @@ class Dbt:
     _process: "subprocess.Popen[str] | None" = field(default=None, init=False)
     _manifest: Manifest | None = field(default=None, init=False)
     _has_parsed: bool = field(default=False, init=False)
-    _parse_name: str = field(default="", init=False)
-    _restored: bytes | None = field(default=None, init=False)
+    _start: Start = field(init=False)
 
     @staticmethod
     def builds(arguments: Sequence[str]) -> bool:
@@ -124,13 +121,18 @@ class Dbt:
     def pass_through(self, arguments: Sequence[str]) -> int:
         """Run dbt as the user would, on their terminal, and return its exit status."""
         self.close()
-        self._restore_parse()
+        self._restore_parse(exact=True)  # Nobody checks what this dbt makes of it.
         self._process = self._spawn([], os.environ, None)
         try:
             _tell(self._process, arguments)
             return self._process.wait()
         finally:
             self.close()
+
+    def copy_parse(self, artefacts: Path) -> None:
+        """Put the present parse into another target path."""
+        artefacts.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(self.artefacts / _SAVED_PARSE, artefacts / _SAVED_PARSE)
 
     def close(self) -> None:
         process, self._process, self._has_parsed = self._process, None, False
@@ -145,42 +147,42 @@ class Dbt:
     def _parsed(self) -> "subprocess.Popen[str]":
         while not self._has_parsed:
             errors = _errors_of_parse(self.start())
-            parse = (self.artefacts / _SAVED_PARSE).read_bytes() if errors is None else b""
-            if self._restored and parse != self._restored:  # Something else changed, such as an environment variable.
+            parse = (self.artefacts / _SAVED_PARSE).read_bytes() if errors is None else None
+            if not self._start.admits(parse):  # Something else changed, such as an environment variable.
                 self.close()
                 self.start(afresh=True)
-            elif errors is None:
+            elif parse:
                 self._has_parsed = True
-                if not self._restored and self._name_of_parse() == self._parse_name:
-                    self._cache.write(self._parse_name, parse)
-            elif _NAMES_A_DISABLED_MODEL.search("\n".join(errors)) and _DEPENDENTS not in self.environment:
+                if not self._start.is_exact and self._names() == self._start.names:  # No file was edited meanwhile.
+                    self._start.keep(parse)
+            elif _NAMES_A_DISABLED_MODEL.search("\n".join(errors or ())) and _DEPENDENTS not in self.environment:
                 self.close()
                 self.out.say("A disabled model is one that moonmart's exposures or metrics name, so they are left out.")
                 self.environment = {**self.environment, _DEPENDENTS: "false"}
             else:
                 self.close()
-                raise BuildFailed("\n".join([f"dbt cannot parse {self.project}:", *errors[-20:]]))
+                raise BuildFailed("\n".join([f"dbt cannot parse {self.project}:", *(errors or [])[-20:]]))
         return self.start()
 
     @property
     def _cache(self) -> Cache:
         # A parse holds the values of the variables that it read, and of all that start with DBT_ENV_CUSTOM_ENV_.
         has_variables = self.variables or any(name.startswith(("DBT_ENV_CUSTOM", _DEPENDENTS)) for name in os.environ)
-        return cache.shared() if self.is_generic and not has_variables else Cache(self.project / "target/parses", 4)
+        return cache.shared() if self.is_generic and not has_variables else Cache(self.project / "target/parses", 6)
 
-    def _name_of_parse(self) -> str:
+    def _names(self) -> Names:
         given = [self.environment.get(name) for name in ("DBT_TARGET", _DEPENDENTS)]
         profiles = (self.profiles / "profiles.yml").read_bytes()
-        return files.digest(folders.digest(self.project), profiles, given, self.variables, version("dbt-core"))
+        return Names.of(self.project, profiles, given, self.variables, version("dbt-core"))
 
-    def _restore_parse(self, *, afresh: bool = False) -> None:
+    def _restore_parse(self, *, afresh: bool = False, exact: bool = False) -> None:
         """Whatever parse lies in dbt's target path goes, since plain dbt may have updated it."""
-        self._parse_name, saved = self._name_of_parse(), self.artefacts / _SAVED_PARSE
-        self._restored = None if afresh else self._cache.read(self._parse_name)
+        names, saved = self._names(), self.artefacts / _SAVED_PARSE
+        self._start = Start(self._cache, names) if afresh else Start.best(self._cache, names)
         saved.unlink(missing_ok=True)
-        if self._restored:
+        if self._start.parse and (self._start.is_exact or not exact):
             with files.replacing(saved, durable=False) as draft:
-                draft.write_bytes(self._restored)
+                draft.write_bytes(self._start.parse)
 
     def _spawn(self, parse: Sequence[str], inherited: Mapping[str, str], output: int | None) -> "subprocess.Popen[str]":
         # dbt's parse keeps the project's path as it is given, and a relative one is right in every workspace.

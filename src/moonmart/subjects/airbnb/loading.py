@@ -1,7 +1,8 @@
 """Sorts the inputs into scrapes, registers and feed files, and loads each scrape whole or not at all."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, suppress
+from functools import partial
 
 from moonmart.errors import Refused
 from moonmart.messages import Messages, counted
@@ -12,6 +13,7 @@ from moonmart.subjects.airbnb import feed, grouping, layouts, paths, sorting, sp
 from moonmart.subjects.airbnb.batch import Batch, ReadingCache
 from moonmart.subjects.airbnb.scrape import load_register, load_scrape
 from moonmart.subjects.airbnb.settings import AirbnbSettings
+from moonmart.subjects.airbnb.tally import Tally
 from moonmart.subjects.base import Deliveries, Request
 
 
@@ -28,10 +30,11 @@ def load(request: Request, settings: AirbnbSettings, store: Store, intake: Intak
     _check_overrides(request, by_place, feeds)
     readings = ReadingCache(intake, store, request.reading)
     refusals, nameless, loaded = list[str](), list[Batch](), 0
-    with intake.expecting(readings.to_come(by_place)):
+    with intake.expecting(readings.to_come(by_place)), closing(Tally(intake.out)) as tally:
         scrapes = grouping.scrapes(by_place, request, readings)
         _check_one_place(request, scrapes, readings)
-        work = [(load_scrape, batch) for batch in sorted(scrapes, key=_doubt)]
+        work: list[tuple[Callable[..., Deliveries], Batch]]
+        work = [(partial(load_scrape, tally=tally), batch) for batch in sorted(scrapes, key=_doubt)]
         work += [(load_register, batch) for batch in registers] + [(feed.load_feed, batch) for batch in feeds]
         while work:
             loader, batch = work.pop(0)

@@ -1,6 +1,8 @@
 """What the user should know about a finished build."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import tomlkit
 
@@ -35,8 +37,14 @@ def _partial(settings: AirbnbSettings, target: Target) -> Iterator[str]:
 
 def _faults(target: Target) -> Iterator[str]:
     query = "select city, scrape_date, faults from {} where faults is not null order by 1, 2"
-    for city, day, faults in target.select("marts", "dim_scrapes", query).rows:
-        yield f"{city} {day}: {faults}"
+    for city, scrapes in groupby(target.select("marts", "dim_scrapes", query).rows, itemgetter(0)):
+        found = list(scrapes)
+        lines = [f"{city} {day}: {faults}" for _, day, faults in found]
+        summary = (
+            f"{len(lines):,} scrapes of {city}, between {found[0][1]} and {found[-1][1]}, have faults, such as a "
+            "lost column. Broken values count as unknown, and the report marks these scrapes."
+        )
+        yield "\n    ".join([summary, *lines]) if len(lines) > 1 else lines[0]
 
 
 def _registers(target: Target) -> Iterator[str]:

@@ -14,6 +14,7 @@ from moonmart.store.store import Store
 from moonmart.subjects.airbnb import catalogue, checks, feed, layouts, paths
 from moonmart.subjects.airbnb.batch import Batch, ReadingCache
 from moonmart.subjects.airbnb.settings import AirbnbSettings
+from moonmart.subjects.airbnb.tally import Tally
 from moonmart.subjects.airbnb.unplaced import NoCity
 from moonmart.subjects.base import Deliveries, Request
 
@@ -23,7 +24,9 @@ DAYS_WITHOUT_A_REVIEW = 365
 _GIVEN = ("--date", "the path")
 
 
-def load_scrape(batch: Batch, request: Request, settings: AirbnbSettings, readings: ReadingCache) -> Deliveries:
+def load_scrape(
+    batch: Batch, request: Request, settings: AirbnbSettings, readings: ReadingCache, tally: Tally
+) -> Deliveries:
     store, out = readings.store, readings.intake.out
     source = batch.files[batch.leading] if batch.leading else batch.sources[0]
     city = _city(batch, request, settings, readings)
@@ -35,7 +38,7 @@ def load_scrape(batch: Batch, request: Request, settings: AirbnbSettings, readin
     arriving = [(load, readings.of(batch, load.kind)) for load in loads if not store.ledger.has(load.load_id)]
     arriving = [(load, reading) for load, reading in arriving if reading.row_count or not load.options.only]
     if not arriving:
-        out.say(f"{city} {day}: already loaded.")
+        tally.add(city, day, f"{city} {day}: already loaded.", is_new=False)
         return
     for load, reading in arriving:
         checks.location(store.ledger.of_subject, load, reading)
@@ -46,9 +49,12 @@ def load_scrape(batch: Batch, request: Request, settings: AirbnbSettings, readin
     yield Delivery(arriving, replacing=_moved(store.ledger.of_subject, arriving, may_replace=request.replace))
 
     counts = ", ".join(f"{load.kind.replace('_', ' ')} ({counted(rows.row_count, 'row')})" for load, rows in arriving)
-    out.say(f"{city} {day} (date from {date_source}): loaded {counts}.")
+    if date_source in _GIVEN:
+        tally.add(city, day, f"{city} {day}: loaded {counts}.", is_new=True)
+    else:
+        out.say(f"{city} {day} (date from {date_source}): loaded {counts}.")
     if (counts_as := catalogue.dates(store.ledger.of_subject.entries)[arriving[0][0].load_id]) != day:
-        out.say(f"It has the same listings as the scrape of {counts_as}, so it is that scrape.")
+        out.say(f"{city} {day} has the same listings as the scrape of {counts_as}, so it counts as that scrape.")
     if doubt := _doubt_about(day, readings.details(batch)):
         out.warn(f"{source.label} {doubt}. If {day} is wrong, `forget` it.")
 

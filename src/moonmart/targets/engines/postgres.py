@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -213,12 +213,9 @@ class Postgres(Engine[PostgresSettings]):
             self.execute(role, _FORGET_STATISTICS.format(table=table))
             self.execute(role, f"vacuum (full, analyze) {table}")
 
-    def checksum(self, schema: str, table: str) -> str | None:
+    def checksum_query(self, schema: str, table: str) -> str:
         """Whatever writes a row gives it a new transaction id, so the rows' values need not be read."""
-        versions = "select count(*), sum(hashtextextended(xmin::text || ctid::text, 0)) from {}"
-        with suppress(EngineError):  # A loader may have put a view there, which has no such ids.
-            return files.digest(self.select("transformer", schema, table, versions).rows)
-        return None
+        return "select count(*), sum(hashtextextended(xmin::text || ctid::text, 0)) from {}"
 
     def own_lock(self, name: str) -> Lock:
         return _AdvisoryLock(Postgres(self.target, self.settings), int(files.digest(name)[:15], 16))

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from moonmart import files, sql
@@ -55,14 +56,23 @@ def score_new_texts(database: Database, settings: SentimentSettings, out: Messag
         )
     if score is None:
         return
-    with out.step(f"Scoring {counted(missing, 'review')}") as advance, database.connection.cursor() as reader:
-        # A second connection streams the texts while the first commits their scores.
+    with (
+        out.step(f"Scoring {counted(missing, 'review')}") as advance,
+        database.connection.cursor() as reader,
+        ThreadPoolExecutor(1) as beside,
+    ):
+        # While one batch is scored, a second thread commits the scores of the one before, and fetches the next.
         reader.execute(f"select text_key, coalesce(comments, '') {_unscored(name)}")
-        done = 0
-        while batch := reader.fetchmany(_BATCH_SIZES[settings.scorer]):
-            _store(database, name, [key for key, _ in batch], score([text for _, text in batch]))
+        size, done = _BATCH_SIZES[settings.scorer], 0
+        fetching, storing = beside.submit(reader.fetchmany, size), beside.submit(lambda: None)
+        while batch := fetching.result():
+            fetching = beside.submit(reader.fetchmany, size)
+            scored = score([text for _, text in batch])
+            storing.result()
+            storing = beside.submit(_store, database, name, [key for key, _ in batch], scored)
             done += len(batch)
             advance(done, missing)
+        storing.result()
 
 
 def _is_current(database: Database, name: str) -> bool:

@@ -126,6 +126,11 @@ class BigQuery(Engine[BigQuerySettings]):
                 ]
                 client.update_table(table, ["description", "schema"])
 
+    def checksum_query(self, schema: str, table: str) -> str:
+        """The table's time of change would be free to read, but it lags behind rows that are streamed in."""
+        hashed = "cast(farm_fingerprint(to_json_string(whole_row)) as numeric)"
+        return f"select count(*), sum({hashed}) from {{}} as whole_row"
+
     def address(self, schema: str) -> Address:
         uri = f"bigquery://{self.settings.project}?location={self.settings.location}"
         credential = "the credentials" if self.settings.keyless else "the JSON key"

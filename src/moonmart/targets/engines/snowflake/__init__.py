@@ -181,6 +181,9 @@ class Snowflake(Engine[SnowflakeSettings]):
             if comments := [f"{self.quote(name)} comment {_literal(text)}" for name, text in columns if text]:
                 self.execute("transformer", f"alter table {relation} alter {', '.join(comments)}")
 
+    def checksum_query(self, schema: str, table: str) -> str:
+        return "select count(*), hash_agg(*) from {}"
+
     def address(self, schema: str) -> Address:
         settings, login = self.settings, self._login("reporter")
         options = urlencode({name: login[name] for name in ("warehouse", "role") if name in login})

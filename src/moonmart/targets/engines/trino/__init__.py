@@ -170,6 +170,10 @@ class Trino(Engine[TrinoSettings]):
     def describe(self, schema: str, marts: Marts) -> None:
         tables.describe(self, schema, marts)
 
+    def checksum_query(self, schema: str, table: str) -> str:
+        """Each write gives an Iceberg table a new snapshot."""
+        return f"select snapshot_id from {self.relation(schema, table + '$refs')} where name = 'main'"
+
     def tidy(self, role: Role, schema: str) -> None:
         for table in sorted(self.tables(role, schema, "table_type = 'BASE TABLE'")):
             tables.tidy(self, role, self.relation(schema, table))

@@ -20,15 +20,35 @@ sightings as (
     inner join scrapes on reviews.load_id = scrapes.load_id
 ),
 
-ranked as (
+last_seen as (
     select
-        *,
-        row_number() over (
-            partition by city, airbnb_review_id
-            order by scrape_date desc, listing_id asc, review_date asc, text_key asc, reviewer_id asc nulls last
-        ) as recency
+        city,
+        airbnb_review_id,
+        max(scrape_date) as scrape_date
     from sightings
     where airbnb_review_id is not null and not has_summary_reviews
+    group by city, airbnb_review_id
+),
+
+-- One scrape may have a review twice, under two listings of its host.
+ranked as (
+    select
+        sightings.*,
+        row_number() over (
+            partition by sightings.city, sightings.airbnb_review_id
+            order by
+                sightings.listing_id asc,
+                sightings.review_date asc,
+                sightings.text_key asc,
+                sightings.reviewer_id asc nulls last
+        ) as recency
+    from sightings
+    inner join last_seen
+        on
+            sightings.city = last_seen.city
+            and sightings.airbnb_review_id = last_seen.airbnb_review_id
+            and sightings.scrape_date = last_seen.scrape_date
+    where not sightings.has_summary_reviews
 ),
 
 identified as (

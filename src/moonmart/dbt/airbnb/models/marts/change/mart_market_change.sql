@@ -7,7 +7,7 @@ scrapes as (
 ),
 
 cities as (
-    select * from {{ ref('dim_cities') }}
+    select * from {{ ref('stg_cities') }}
 ),
 
 relistings as (

@@ -16,7 +16,7 @@ scrapes as (
 ),
 
 cities as (
-    select * from {{ ref('dim_cities') }}
+    select * from {{ ref('stg_cities') }}
 ),
 
 licences as (
