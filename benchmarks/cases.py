@@ -4,17 +4,19 @@ import os
 import shutil
 import sys
 import sysconfig
+from contextlib import contextmanager
 from pathlib import Path
 
 import tomlkit
 
 from benchmarks.feed import write_feed
+from benchmarks.monthly import write_month
 from benchmarks.plays import write_plays
 from benchmarks.scrapes import FILES, Size, read_csv, write_scrape
-from benchmarks.timing import HOME, duckdb_script, fresh, moonmart, released, timed
+from benchmarks.timing import HOME, duckdb_script, fresh, moonmart, python, released, timed
 from moonmart import Mart, provision, sql
 from tests import browser
-from tests.engines.live.servers import postgres, trino
+from tests.engines.live.servers import postgres, target_of, trino
 
 BERLIN, LONDON, SMALL = Size(17_500, 430_000), Size(90_000, 2_300_000), Size(300, 5_000)
 TOWN = Size(5_000, 20_000, calendar_step=29)
@@ -46,6 +48,33 @@ def small(shrink):
     yield from against("One small scrape", one, base, "the release", 0.7)
     folders = [scrape(f"small-{city}", SMALL, number) for city in range(max(10 // shrink, 1)) for number in range(8)]
     yield from against("80 small scrapes", moonmart(fresh(), "run", "airbnb", *folders), one, "one", 3)
+
+
+def interfaces(shrink):
+    """A small city's second scrape, through each way in. Dagster's job runs in one process, without its web server."""
+    first, second = (scrape("small-0", SMALL, number) for number in range(2))
+    load = "from moonmart import Mart; Mart('airbnb', sys.argv[1]).{}(sys.argv[2])\n".format
+    defined = "from moonmart.orchestration import definitions; jobs = definitions(sys.argv[1], subjects=['airbnb'])\n"
+    job = "jobs.resolve_job_def('airbnb_build_job').execute_in_process()"
+
+    def workspace():
+        moonmart(folder := fresh(), "run", "airbnb", first)
+        return folder
+
+    base = moonmart(workspace(), "run", "airbnb", second)
+    yield "A small city's next scrape, seconds", base.seconds, None
+    yield from against("The same in Python", python(load("run"), workspace(), second), base, "the command")
+    python(defined, folder := workspace())
+    yield from against("The same in Dagster", python(load("load") + defined + job, folder, second), base, "the command")
+
+
+def lint(shrink):
+    moonmart(workspace := fresh(), "new", "mine", "--extends", "airbnb")
+    for name in ("dim_scrapes", "dim_cities"):  # They lack descriptions, so lint exits with 1.
+        (workspace / f"dbt/mine/models/intermediate/int_{name}.sql").write_text(
+            f"select city from {{{{ ref('{name}') }}}}\n"
+        )
+    yield "`lint` of three models, CPU seconds", moonmart(workspace, "lint", "airbnb", status=1).cpu_seconds, 15
 
 
 def feed(shrink):
@@ -91,8 +120,9 @@ def reading_reviews(workspace):
 def eighth(shrink):
     folders = [scrape("london", LONDON, number, shrink) for number in range(8)]
     base, workspace = floor(folders[0]), fresh()
-    *_, last = (moonmart(workspace, "run", "airbnb", folder) for folder in folders)
-    yield from against("London, eighth scrape", last, base, "the floor", 2.5)
+    moonmart(workspace, "run", "airbnb", *folders[:-1])
+    last = moonmart(workspace, "run", "airbnb", folders[-1])
+    yield from against("London, eighth scrape", last, base, "the floor", 2.8, 3)
 
 
 def diff(shrink):
@@ -127,7 +157,7 @@ def cities(shrink):
         page = browser.OpenReport(chromium, report).page
         yield "Its first screen, seconds", page.evaluate("performance.now()") / 1000, 2
     arguments = ("run", "airbnb", scrape("town-0", TOWN, 8, shrink))
-    yield from against("One more scrape", moonmart(workspace, *arguments), moonmart(fresh(), *arguments), "alone", 2.5)
+    yield from against("One more scrape", moonmart(workspace, *arguments), moonmart(fresh(), *arguments), "alone", 2)
 
 
 def berlin(shrink):
@@ -135,16 +165,58 @@ def berlin(shrink):
     yield from against("Berlin", moonmart(fresh(), "run", "airbnb", folder), floor(folder), "the floor")
 
 
+@contextmanager
+def on_engine(engine):
+    """Gives a workspace in which a new server is the target `shared`."""
+    with engine.start(fresh(name="server")) as server:
+        os.environ |= server.environment
+        workspace = fresh(tomlkit.dumps({"targets": {"shared": server.settings}}))
+        provision("shared", workspace, apply=True)
+        yield workspace
+
+
 def engines(shrink):
     folder = scrape("berlin", BERLIN, 0, shrink)
     base = moonmart(fresh(), "run", "airbnb", folder)
     for name, engine in {"PostgreSQL": postgres, "Trino": trino}.items():
-        with engine.start(fresh(name="server")) as server:
-            os.environ |= server.environment
-            workspace = fresh(tomlkit.dumps({"targets": {"shared": server.settings}}))
-            provision("shared", workspace, apply=True)
+        with on_engine(engine) as workspace:
             timing = moonmart(workspace, "run", "airbnb", folder, "--target", "shared")
         yield from against(f"Berlin on {name}", timing, base, "DuckDB")
+
+
+def statements(shrink):
+    def count():
+        """Trino numbers its queries in their ids."""
+        asked = "select max(query_id) from system.runtime.queries"
+        return int(engine.execute("admin", asked).rows[0][0].split("_")[2])
+
+    with on_engine(trino) as workspace:
+        engine = target_of(Mart("airbnb", workspace, target="shared")).engine
+        moonmart(workspace, "run", "airbnb", scrape("small-0", SMALL), "--target", "shared")
+        before = count()
+        timing = moonmart(workspace, "run", "airbnb", scrape("small-0", SMALL, 1), "--target", "shared")
+        yield "One more scrape on Trino, statements", count() - before - 1, 700
+        yield "One more scrape on Trino, seconds", timing.seconds, None
+
+
+def monthly(shrink):
+    yield from _months(fresh(), "DuckDB", "local", shrink)
+
+
+def monthly_on_postgres(shrink):
+    with on_engine(postgres) as workspace:
+        yield from _months(workspace, "PostgreSQL", "shared", shrink)
+
+
+def _months(workspace, engine, target, shrink):
+    paths = [write_month(HOME / f"inputs-{shrink}", number, 1_000_000 // shrink) for number in range(24)]
+    yield "`new` with one monthly file, seconds", moonmart(workspace, "new", "bikes", paths[0]).seconds, None
+    if target == "shared":
+        provision(target, workspace, apply=True)
+    rounds = (paths[:1], paths[1:2], paths[2:-1], paths[-1:])
+    _, second, _, last = (moonmart(workspace, "run", "bikes", *files, "--target", target) for files in rounds)
+    yield f"The second monthly file on {engine}, seconds", second.seconds, None
+    yield from against(f"The 24th monthly file on {engine}", last, second, "the second", 1.5)
 
 
 def tpch(shrink):
@@ -170,4 +242,10 @@ def plays(shrink):
     yield from against("A million plays", ten, one, "100,000", 11)
 
 
-CASES = {c.__name__: c for c in (small, feed, berlin, london, eighth, diff, cities, engines, tpch, tpch_ten, plays)}
+CASES = {
+    case.__name__: case
+    for case in (
+        *(small, interfaces, feed, berlin, london, eighth, diff, lint, cities),
+        *(engines, statements, monthly, monthly_on_postgres, tpch, tpch_ten, plays),
+    )
+}

@@ -20,11 +20,12 @@ RELEASE = "a8d2cef"
 class Timing:
     seconds: float
     gigabytes: float
+    cpu_seconds: float
 
 
-def timed(*command, **options):
+def timed(*command, status=0, **options):
     """Wall time, and the peak of the memory that the process and its children hold together."""
-    started, peak = time.perf_counter(), 0
+    started, peak, spent = time.perf_counter(), 0, sum(os.times()[2:4])
     with (
         tempfile.TemporaryFile() as output,
         psutil.Popen(list(map(str, command)), stdout=output, stderr=output, **options) as process,
@@ -32,16 +33,20 @@ def timed(*command, **options):
         while True:
             try:
                 peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True))))
-                if process.wait(0.1):
+                if process.wait(0.1) != status:
                     output.seek(0)
                     sys.exit(f"Failed: {command}\n{output.read().decode()}")
-                return Timing(time.perf_counter() - started, peak / 1e9)
+                return Timing(time.perf_counter() - started, peak / 1e9, sum(os.times()[2:4]) - spent)
             except (psutil.TimeoutExpired, psutil.NoSuchProcess):
                 continue
 
 
-def moonmart(workspace, *arguments):
-    return timed(sys.executable, "-m", "moonmart", "--workspace", workspace, *arguments)
+def moonmart(workspace, *arguments, **options):
+    return timed(sys.executable, "-m", "moonmart", "--workspace", workspace, *arguments, **options)
+
+
+def python(program, *arguments):
+    return timed(sys.executable, "-c", f"import sys\n{program}", *arguments)
 
 
 def released(workspace, *arguments):

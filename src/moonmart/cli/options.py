@@ -25,11 +25,9 @@ def _latest_given(context: typer.Context, workspace: Path | None) -> Path | None
     return chosen
 
 
-Subject = Annotated[str, typer.Argument(metavar="SUBJECT", help=f"One of: {', '.join(subjects.names())}, or yours.")]
-AnySubject = Annotated[str | None, typer.Argument(metavar="[SUBJECT]", help="By default, all that have data.")]
-Inputs = Annotated[
-    list[str] | None, typer.Argument(metavar="[INPUT]...", help="Files, folders, trees of CITY/DATE folders, or URLs.")
-]
+Subject = Annotated[str, typer.Argument(metavar="SUBJECT", help=f"{', '.join(subjects.names())}, or one of your own.")]
+AnySubject = Annotated[str | None, typer.Argument(metavar="SUBJECT", help="By default, every subject that has data.")]
+Inputs = Annotated[list[str] | None, typer.Argument(metavar="INPUT", help="Files, folders or URLs.")]
 Workspace = Annotated[
     Path | None,
     typer.Option(
@@ -37,14 +35,18 @@ Workspace = Annotated[
         "-w",
         metavar="DIR",
         callback=_latest_given,
-        help="By default MOONMART_WORKSPACE, else ./warehouse.",
+        help="The folder that holds everything. By default it is MOONMART_WORKSPACE, or else ./warehouse.",
     ),
 ]
-Target = Annotated[str | None, typer.Option(metavar="NAME", help="A target in moonmart.toml. By default, DuckDB.")]
-TakeOver = Annotated[
-    bool, typer.Option("--take-over", help="On a target: replace another workspace's settings, projects and loads.")
+Target = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="A shared database, by its name in moonmart.toml. By default, DuckDB."),
 ]
-Deploy = Annotated[bool, typer.Option("--deploy", help="On a target: replace another workspace's dbt projects.")]
+TakeOver = Annotated[
+    bool,
+    typer.Option("--take-over", help="With --target, replace another workspace's settings, dbt projects and files."),
+]
+Deploy = Annotated[bool, typer.Option("--deploy", help="With --target, replace only another workspace's dbt projects.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show how each file would be taken, and store nothing.")]
 
 
@@ -54,7 +56,8 @@ def of_subjects(is_wanted: Callable[[Option], object]) -> list[Option]:
     for subject in (*subjects.names(), "yours"):
         for option in filter(is_wanted, subjects.options_of(subject)):
             first = found.get(option.name, replace(option, help=""))
-            found[option.name] = replace(first, help=f"{first.help} {subject}: {option.help}".lstrip())
+            whose = "your own tables" if subject == "yours" else subject
+            found[option.name] = replace(first, help=f"{first.help} For {whose}, {option.help}".lstrip())
     return list(found.values())
 
 

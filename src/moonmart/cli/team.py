@@ -28,11 +28,17 @@ class DiffFormat(StrEnum):
 
 
 _OF_CODEGEN = (
-    Option("mode", "What a new file does. By default it is proposed.", metavar="add|replace|extract"),
+    Option(
+        "mode",
+        "Whether a new file adds rows, replaces them, or is a dated copy of the whole table.",
+        metavar="add|replace|extract",
+    ),
     Option("key", "The columns that tell rows apart, with commas between them.", metavar="COLUMNS"),
     Option("header_row", "The header's line. Give 1,2 for two rows, or 0 if there is none.", metavar="N"),
     Option("separator", "What separates the cells: one character, or tab.", metavar="C"),
-    Option("child", "Lists that become tables of their own, with commas between them.", metavar="COLUMNS"),
+    Option(
+        "child", "JSON or Parquet lists that become tables of their own, with commas between them.", metavar="COLUMNS"
+    ),
     *(option for option in o.OF_A_LOAD if option.name in ("encoding", "date_order", "decimal_mark", "columns")),
 )
 
@@ -42,15 +48,17 @@ _OF_CODEGEN = (
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The project's name, in small letters and underscores.")],
     inputs: Annotated[
-        list[str] | None, typer.Argument(metavar="[FILE]...", help="Files or folders to declare, as `codegen` does.")
+        list[str] | None, typer.Argument(metavar="FILE", help="Files or folders to declare, as `codegen` does.")
     ] = None,
     extends: Annotated[
-        str | None, typer.Option(metavar="SUBJECT", help="The subject whose marts it builds on.")
+        str | None, typer.Option(metavar="SUBJECT", help="The subject whose tables it builds on.")
     ] = None,
     workspace: o.Workspace = None,
     **options: Any,
 ) -> None:
-    """Make a dbt project of your own: a subject for your own files, or models on top of one of moonmart's.
+    """Make a dbt project of your own, for your own files or on top of one of moonmart's subjects.
+
+    If you give files, it also does what `codegen` does with them.
 
     Example: moonmart new bikes trips.csv
     """
@@ -81,10 +89,11 @@ def codegen(
     name: Annotated[str, typer.Argument(metavar="NAME", help="Your project, or the subject that it extends.")],
     inputs: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE]...", help="Files or folders, or SCHEMA.TABLE for a table that is there."),
+        typer.Argument(metavar="FILE", help="Files or folders, or SCHEMA.TABLE for a table that is there."),
     ] = None,
     model: Annotated[
-        str | None, typer.Option("--model", metavar="MODEL", help="Write this model's YAML, with its contract's types.")
+        str | None,
+        typer.Option("--model", metavar="MODEL", help="Write or update this model's YAML, with its columns' types."),
     ] = None,
     project: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which project, if the subject has several.")
@@ -93,7 +102,10 @@ def codegen(
     workspace: o.Workspace = None,
     **options: Any,
 ) -> None:
-    """Declare your files as sources, and write their models and tests. Run again, it updates them and keeps your edits.
+    """Read your files, and write the dbt sources, models and tests for them.
+
+    Run it again when a file gains a column. It then updates what it wrote, and keeps your edits. Given SCHEMA.TABLE
+    instead of a file, it writes a source and a staging model for a table that is already in the database.
 
     Example: moonmart codegen bikes trips.csv
     """
@@ -136,7 +148,7 @@ def diff(
     target: o.Target = None,
     workspace: o.Workspace = None,
 ) -> None:
-    """Show what a build would change in the published marts. Publishes nothing.
+    """Show what a build would change in the published tables. Nothing is published.
 
     Example: moonmart diff airbnb --format markdown
     """
@@ -152,14 +164,16 @@ def diff(
 
 @app.command(rich_help_panel=_PANEL)
 def lint(
-    subject: Annotated[str | None, typer.Argument(metavar="[SUBJECT]", help="By default, every subject.")] = None,
+    subject: Annotated[str | None, typer.Argument(metavar="SUBJECT", help="By default, every subject.")] = None,
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Files or folders. By default, all of your own.")
+        list[Path] | None, typer.Argument(metavar="PATH", help="Files or folders. By default, all of your own.")
     ] = None,
     fix: Annotated[bool, typer.Option("--fix", help="Let sqlfluff rewrite the files to mend what it can.")] = False,
     workspace: o.Workspace = None,
 ) -> None:
-    """Check your dbt files with sqlfluff and against moonmart's conventions. Exits with 1 if it finds a problem.
+    """Check your dbt files with sqlfluff and against moonmart's conventions.
+
+    It exits with 1 if it finds a problem. It needs the extra `lint`.
 
     Example: moonmart lint airbnb warehouse/dbt/mine/models/marts --fix
     """

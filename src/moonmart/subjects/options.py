@@ -43,15 +43,32 @@ def iso_date(given: date | str) -> date:
 _AMBIGUOUS = "When a file is ambiguous"
 
 OF_EVERY_LOAD = (
-    Option("encoding", "For files that are not UTF-8, such as cp1252.", help_panel=_AMBIGUOUS),
-    Option("date_order", "How to read 01/02/2024.", metavar="dmy|mdy", help_panel=_AMBIGUOUS),
-    Option("decimal_mark", "How to read 1.234.", metavar=".|,", help_panel=_AMBIGUOUS),
+    Option("encoding", "The encoding of files that are not UTF-8, such as cp1252.", help_panel=_AMBIGUOUS),
     Option(
-        "columns", "What the files call a column.", metavar="OURS=THEIRS", is_repeatable=True, help_panel=_AMBIGUOUS
+        "date_order",
+        "Whether the day or the month comes first in 01/02/2024.",
+        metavar="dmy|mdy",
+        help_panel=_AMBIGUOUS,
     ),
-    Option("replace", "Let a file take the place of one that it corrects, even a larger one.", bool, parse=bool),
+    Option("decimal_mark", "Whether a point or a comma marks the decimals.", metavar=".|,", help_panel=_AMBIGUOUS),
     Option(
-        "accept", "Load a file of your own table that was stopped because it breaks with the past.", bool, parse=bool
+        "columns",
+        "What the files call a column, such as price=Rate. It may be repeated.",
+        metavar="OURS=THEIRS",
+        is_repeatable=True,
+        help_panel=_AMBIGUOUS,
+    ),
+    Option(
+        "replace",
+        "Let a file take the place of one that it corrects, even a larger one. A URL is downloaded again.",
+        bool,
+        parse=bool,
+    ),
+    Option(
+        "accept",
+        "Load a file of your own that was stopped, or accept an edit of its table's declaration.",
+        bool,
+        parse=bool,
     ),
 )
 """An entry here is an option of `run` and `load`, of `Mart.run` and `Mart.load`, and of a drop's options file.
@@ -60,6 +77,6 @@ Its value arrives in the field of the same name, in `ReadOptions` if that has on
 """
 
 OF_DECLARED_TABLES = (
-    Option("date", "the date of an extract whose name has none.", metavar="YYYY-MM-DD", parse=iso_date, selects="date"),
-    Option("table", "the declared table.", metavar="NAME", command="forget", selects="scope"),
+    Option("date", "the file's date.", metavar="YYYY-MM-DD", parse=iso_date, selects="date"),
+    Option("table", "the table's name.", metavar="NAME", command="forget", selects="scope"),
 )

@@ -3,5 +3,5 @@
 from moonmart.subjects.options import Option
 
 OPTIONS = (
-    Option("listener", "whose plays these are. A load without a file syncs them from the API.", selects="scope"),
+    Option("listener", "whose plays these are. Without a file, they are fetched from Last.fm.", selects="scope"),
 )
