@@ -7,7 +7,7 @@ ESLINT := .cache/eslint/node_modules
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export DO_NOT_TRACK := 1
 
-.PHONY: demo test test-slow test-faults test-history test-packages test-engines test-services test-python314 bench lint lock
+.PHONY: demo test test-slow test-faults test-history test-packages test-engines test-services test-python314 bench site reference lint lock
 
 # The demo needs no extra and no tool, so it has a smaller environment, at the same pins.
 demo: .venv-demo/.installed
@@ -49,7 +49,13 @@ bench: $(ENV)
 	scripts/install_engines.sh
 	$(BIN)/python -m benchmarks.run
 
-lint: $(ENV) $(ESLINT)/.bin/eslint
+site: $(ENV)
+	$(BIN)/mkdocs build
+
+reference: $(ENV)
+	$(BIN)/python scripts/write_reference.py
+
+lint: $(ENV) $(ESLINT)/.bin/eslint site
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

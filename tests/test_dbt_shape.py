@@ -8,6 +8,7 @@ import pytest
 
 from moonmart import Mart, subjects
 from moonmart.transform.manifest import Manifest
+from scripts import write_reference
 
 SUBJECTS = ["airbnb", "lastfm", "tpch"]
 LAYERS = ["staging", "intermediate", "core marts", "marts built on those"]
@@ -48,6 +49,10 @@ def nodes_of(manifest_of):
     """A subject's models, seeds and snapshots, by their ids in dbt's manifest."""
     built = ("model", "seed", "snapshot")
     return lambda subject: {id: n for id, n in manifest_of(subject)["nodes"].items() if n["resource_type"] in built}
+
+
+def test_the_page_of_marts_has_their_descriptions(manifest_of):
+    assert write_reference.generated_part("marts.md") == write_reference.of_marts(manifest_of), "Run `make reference`."
 
 
 def without_findings(nodes):

@@ -1,102 +1,84 @@
-"""The manual names every command, option, setting and mart."""
+"""The manual's reference is as the code is. The guides are run in tests/packages, and `make site` checks the links."""
 
 import importlib
+import json
 import re
 import typing
 
 import pytest
-import typer.main
 import yaml
+from markdown.extensions.toc import slugify
 from pydantic import BaseModel
 
-from moonmart import subjects, targets
-from moonmart.cli.commands import app
+from moonmart import Mart, subjects, targets
 from moonmart.transform.manifest import BUNDLED
 from moonmart.workspace.folders import FORMAT_VERSION
 from moonmart.workspace.settings import Settings
+from scripts import write_reference
 from tests.support import ROOT
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]}
 MANUAL = "\n".join(PAGES.values())
 
 
-def commands(group, prefix="moonmart"):
-    for name, command in group.commands.items():
-        if hasattr(command, "commands"):
-            yield from commands(command, f"{prefix} {name}")
-        else:
-            yield f"{prefix} {name}", command
-
-
-def setting_paths(annotation, path=()):
-    """Such as `("cities", "currency")`. A table of settings has no path of its own, and `NAME` keys are left out."""
+def setting_defaults(annotation, path=(), default=None):
+    """By paths such as `("cities", "currency")`. A table has no path of its own, and `NAME` keys are left out."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        fields = annotation.model_fields.items()
-        return {
-            found for name, field in fields for found in setting_paths(field.annotation, (*path, field.alias or name))
-        }
-    return {found for inner in typing.get_args(annotation) for found in setting_paths(inner, path) - {path}} or {path}
+        fields = [
+            (field.annotation, (*path, field.alias or n), field.default) for n, field in annotation.model_fields.items()
+        ]
+        return {found: value for field in fields for found, value in setting_defaults(*field).items()}
+    inner = [setting_defaults(one, path) for one in typing.get_args(annotation)]
+    return {found: value for one in inner for found, value in one.items() if found != path} or {path: default}
 
 
 def all_settings():
-    """By their dotted names. One that only some engines have is named after its engine, as `trino.catalog` is."""
-    paths = setting_paths(Settings) - {("targets",)}
+    """Each setting's default, by its dotted name. One that only some engines have is named as `trino.catalog` is."""
+    found = setting_defaults(Settings)
+    del found[("targets",)]
     for name in subjects.names():
-        paths |= setting_paths(subjects.get(name).settings_model, (name,))
+        found |= setting_defaults(subjects.get(name).settings_model, (name,))
     engines = {
-        name: setting_paths(importlib.import_module(f"moonmart.targets.engines.{name}").ENGINE.settings_model)
+        name: setting_defaults(importlib.import_module(f"moonmart.targets.engines.{name}").ENGINE.settings_model)
         for name in targets.engine_names()
     }
-    shared = set.intersection(*engines.values())
-    paths |= {("targets" if path in shared else name, *path) for name, own in engines.items() for path in own}
-    return set(map(".".join, paths))
+    shared = set.intersection(*map(set, engines.values()))
+    for name, own in engines.items():
+        found |= {("targets" if path in shared else name, *path): default for path, default in own.items()}
+    return {".".join(path): default for path, default in found.items()}
 
 
-def documented_settings(pages):
-    """The dotted names that have a row in a table of settings.
-
-    A table headed "Under `[a.b]`" holds the settings under that name, and one headed "Setting" those named after its
-    page, such as `lastfm`. On the page of all settings, they are the general ones.
-    """
-    names = set()
-    for page, text in pages.items():
-        for under, table in re.findall(r"^\| (?:Setting|Under `\[+(.*?)\]+`) \|.*\n((?:\|.*\n)+)", text, re.M):
-            for name in re.findall(r"`(.*?)`", "".join(row.split("|")[1] for row in table.splitlines())):
-                dotted = f"{under or page.stem}.{name}".removeprefix("settings.")
-                names.add(re.sub(r'\."?[A-Z]+"?(?=\.)', "", dotted))
-    return names
+def documented_settings():
+    """The second cell of each setting's row, by its dotted name. A table's heading says what its names are under."""
+    found, heading = {}, r'^\| (?:Setting|Under `\[+(.*?)\]+`|For `engine = "(\w+)"`) \|.*\n((?:\|.*\n)+)'
+    for under, engine, table in re.findall(heading, PAGES[ROOT / "docs/reference/settings.md"], re.M):
+        for _, names, default, *_ in (row.split("|") for row in table.splitlines()):
+            for name in re.findall(r"`(.*?)`", names):
+                found[re.sub(r'\."?[A-Z]+"?(?=\.)', "", f"{under or engine}.{name}".lstrip("."))] = default
+    return found
 
 
-COMMANDS = dict(commands(typer.main.get_command(app)))
+def test_the_page_of_commands_has_their_help():
+    assert write_reference.generated_part("commands.md") == write_reference.of_commands(), "Run `make reference`."
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_a_command_and_its_options_are_documented_and_its_help_has_an_example(name):
-    options = [option for parameter in COMMANDS[name].params for option in parameter.opts if option.startswith("--")]
-    assert [word for word in (name, *options) if word not in PAGES[ROOT / "docs/commands.md"]] == []
-    assert "Example: moonmart" in COMMANDS[name].help
+def test_each_method_of_a_mart_is_documented():
+    page, methods = PAGES[ROOT / "docs/reference/commands.md"], [name for name in dir(Mart) if name[0] != "_"]
+    assert [name for name in methods if callable(getattr(Mart, name)) and not re.search(rf"[`.]{name}\(", page)] == []
 
 
-def test_every_setting_is_documented():
-    assert all_settings() - documented_settings(PAGES) == set()
-
-
-def test_a_setting_whose_row_is_taken_out_of_the_manual_is_missed():
-    """Its name may still stand in examples, in prose and in the rows of its namesakes."""
-    settings, missed_alone = all_settings(), set()
-    by_page = {page: documented_settings({page: text}) for page, text in PAGES.items()}
-    for page in filter(by_page.get, PAGES):
-        text, elsewhere = PAGES[page], set().union(*(names for other, names in by_page.items() if other != page))
-        for cell in re.finditer(r"^\| `[^|]*", text, re.M):
-            for name in re.findall(r"`.*?`", cell[0]):
-                without = text[: cell.start()] + cell[0].replace(name, "") + text[cell.end() :]
-                if len(missed := settings - elsewhere - documented_settings({page: without})) == 1:
-                    missed_alone |= missed
-    assert missed_alone == settings
-
-
-def test_every_mart_is_documented():
-    assert [path.stem for path in BUNDLED.glob("*/models/marts/**/*.sql") if f"`{path.stem}`" not in MANUAL] == []
+def test_the_page_of_settings_has_each_with_its_default_and_no_other():
+    settings, documented = all_settings(), documented_settings()
+    assert settings.keys() == documented.keys()
+    plain = {
+        name: default for name, default in settings.items() if isinstance(default, str | int | float) and default != ""
+    }
+    shown = {name: re.findall(r"[^\s,`\"]+", documented[name].lower()) for name in plain}
+    assert [
+        name
+        for name, default in plain.items()
+        if json.dumps(default).strip('"').lower().removesuffix(".0") not in shown[name]
+    ] == []
 
 
 @pytest.mark.parametrize("subject", subjects.names())
@@ -115,7 +97,13 @@ def test_the_format_version_is_documented():
     assert f"format version is {FORMAT_VERSION}" in MANUAL
 
 
-def test_links_between_pages_lead_somewhere():
-    links = [(page, link) for page, text in PAGES.items() for link in re.findall(r"\]\((?!http|#)([^)#]+)", text)]
+@pytest.mark.parametrize("name", ["README.md", "CHANGELOG.md"])
+def test_the_links_into_the_manual_lead_to_a_page_and_a_heading(name):
+    def is_there(link):
+        path, _, anchor = link.partition("#")
+        headings = re.findall(r"^#+ (.*)", PAGES.get(ROOT / path, ""), re.M)
+        return anchor in [slugify(heading, "-") for heading in headings] if anchor else (ROOT / path).exists()
+
+    links = re.findall(r"\]\((?!http)([^)]+)", (ROOT / name).read_text(encoding="utf-8"))
     assert links
-    assert [link for page, link in links if not (page.parent / link).exists()] == []
+    assert [link for link in links if not is_there(link)] == []

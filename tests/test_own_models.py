@@ -1,4 +1,4 @@
-"""Follows the manual from `moonmart new` to a published mart, a diff and lint."""
+"""Goes from `moonmart new` to a published mart, a diff and lint."""
 
 import json
 import os
@@ -15,7 +15,11 @@ from moonmart import Mart, Refused
 from moonmart.team.lint import broken_conventions
 from tests.support import ROOT, cli, rows, saved, working, write
 
-BLOCKS = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/own-models.md").read_text(encoding="utf-8"), re.S)
+START = """moonmart new sales --extends tpch
+moonmart run tpch
+moonmart query tpch "select * from sales_example order by region_name" --format csv"""
+PAGE = (ROOT / "docs/reference/own-projects.md").read_text(encoding="utf-8")
+(BRING_A_TABLE,) = re.findall(r"```sh\n(moonmart query .*?)```", PAGE, re.S)
 
 
 def follow(tpch, block):
@@ -29,10 +33,10 @@ def follow(tpch, block):
 
 @pytest.fixture(scope="module")
 def first_block(tmp_path_factory):
-    """What the manual's first commands print, and the workspace after them."""
+    """What the first commands print, and the workspace after them."""
     mart = Mart("tpch", tmp_path_factory.mktemp("own") / "warehouse")
     mart.load(scale=0.001)
-    return follow(mart, BLOCKS[0]), saved(mart)
+    return follow(mart, START), saved(mart)
 
 
 @pytest.fixture
@@ -49,14 +53,14 @@ def project(tpch):
 def generated(tpch, project):
     """Adds the manual's generated staging model, and a further package."""
     write(tpch.workspace.root.parent / "rents.csv", 'Ward Name,order,"{{ 1 + 1 }} ""x"""\nMitte,1,2\n')
-    follow(tpch, BLOCKS[1])
+    follow(tpch, BRING_A_TABLE)
     package = tpch.workspace.root / "dbt/helpers"
     write(package / "dbt_project.yml", "name: helpers\nversion: '1.0.0'")
     write(package / "macros/answer.sql", "{% macro answer() %}42{% endmacro %}")
     write(project / "packages.yml", (project / "packages.yml").read_text() + "  - local: ../helpers\n")
 
 
-def test_the_manual_leads_to_a_published_mart_of_ones_own(tpch, first_block):
+def test_a_new_project_has_a_published_mart_of_ones_own(tpch, first_block):
     printed = first_block[0]
     counts = rows(tpch, "select region_name, count(*) from dim_customers group by all order by all")
     assert printed.splitlines() == ["region_name,row_count", *(f"{name},{count}" for name, count in counts)]

@@ -4,7 +4,6 @@ import hashlib
 import json
 import random
 import re
-import shlex
 from datetime import date
 from decimal import Decimal
 
@@ -14,7 +13,7 @@ import pytest
 from moonmart import Refused, sql
 from moonmart.report.page import write_report
 from moonmart.subjects.airbnb.report.page import report as compose
-from tests.support import ROOT, cli, listing, rows, write, write_scrape
+from tests.support import listing, rows, write, write_scrape
 
 LONG_ID = 1234567890123456789
 MONTHS = [date(2023, month, 10) for month in (1, 5, 6, 9)]
@@ -122,21 +121,9 @@ def settings():
 
 
 SETTINGS = settings()
-TUTORIAL = re.findall(r"```sh\nmoonmart (.*?)\n```", (ROOT / "docs/tutorial.md").read_text(encoding="utf-8"))
-
-
-def follow(lines, mart, folder):
-    """Returns what the commands said."""
-    said = ""
-    for line in lines:
-        done = cli(*shlex.split(line), "--workspace", mart.workspace.root, cwd=folder)
-        assert done.returncode == 0, done.stderr
-        said += done.stderr
-    return said
 
 
 def load_cities(mart, root):
-    """The tutorial's runs are only loads here, since the shared build follows."""
     write_my_city(root / "scrapes")
     write_ruled_city(root / "scrapes")
     write(root / "wards.geojson", shapes(square("West", 13.3), square("East", 13.4), square("Far East", 13.5)))
@@ -144,14 +131,17 @@ def load_cities(mart, root):
     scrapes, *zones = write_lettings(root / "more", root)
     mart.load(scrapes)
     mart.load(*zones, city="lettings", areas="zones")
-    loads = [line.replace("run", "load", 1) for line in TUTORIAL if line.startswith("run ")]
-    write(root / "said.txt", follow(loads, mart, root))
+    mart.load(root / "scrapes")
+    mart.load(root / "wards.geojson", root / "dwellings.csv", city="my-city", areas="wards", area_name="WARD")
 
 
 @pytest.fixture(scope="module")
 def home_folder(cities):
-    """The rest of the tutorial is followed here."""
-    follow([line for line in TUTORIAL if not line.startswith("run ")], cities.mart, cities.folder)
+    """It gains two exports."""
+    latest = "qualify scrape_date = max(scrape_date) over ()"
+    wards = f"from mart_areas where area_set = 'wards' and geometry is not null {latest}"
+    cities.mart.export(f"select area, dedicated_homes_per_1000, geometry {wards}", cities.folder / "ward-map.geojson")
+    cities.mart.export("mart_housing", cities.folder / "homes.xlsx")
     return cities.folder
 
 
@@ -179,13 +169,13 @@ def test_wards_have_their_listings_rates_and_doubt(answers, cities):
         ("Far East", 0, 0, None, None),
         ("West", 7, 1, 2, 0),
     ]
-    said = (cities.folder / "said.txt").read_text() + cities.told
+    said = cities.told
     assert "match none of the wards of my-city: North." in said
     assert "No dwellings are given for these wards of my-city: Far East." in said
     assert "rules_can_be_measured" in said
 
 
-def test_the_tutorials_map_has_shapes_and_figures(home_folder):
+def test_an_exported_map_has_shapes_and_figures(home_folder):
     features = json.loads((home_folder / "ward-map.geojson").read_bytes())["features"]
     assert {f["properties"]["area"]: f["properties"]["dedicated_homes_per_1000"] for f in features} == {
         "West": 2,
@@ -327,8 +317,8 @@ def test_the_report_opens_with_the_homes_taken_and_maps_the_wards(answers, open_
 
 
 def test_the_report_gives_a_rules_effect_with_its_interval(answers, open_report, tmp_path):
-    with sql.connect(answers.workspace.published("airbnb"), read_only=True) as marts:
-        marts.execute("use marts")
+    with sql.connect() as marts:
+        marts.execute(f"attach {sql.literal(answers.workspace.published('airbnb'))} (read_only); use airbnb.marts")
         marts.execute("create temp view mart_rule_effects as from marts.mart_rule_effects where rule = 'planted'")
         write_report(lambda: compose(marts, host_names=False), tmp_path / "report.html")
     where = "where rule = 'planted' and measure = 'supply' and month_number > 0"

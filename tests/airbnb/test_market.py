@@ -13,7 +13,7 @@ import openpyxl
 import pytest
 
 from moonmart import Refused
-from tests.support import ROOT, listing, review, rows, write, write_scrape
+from tests.support import listing, review, rows, write, write_scrape
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 LONG_ID = 1234567890123456789
@@ -192,11 +192,6 @@ def test_the_full_moon_comparison_has_wilson_intervals_and_a_verdict(market):
     assert "within what chance gives" in neutral["verdict"]
 
 
-def test_the_worked_questions_run_and_have_answers(market):
-    queries = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/questions.md").read_text(encoding="utf-8"), re.S)
-    assert [bool(market.query(query).rows) for query in queries] == [True] * 5
-
-
 def test_the_report_draws_every_chart_and_follows_its_filters(market, open_report):
     report = open_report(market, "city=quoted", viewport={"width": 390, "height": 700}).unfold()
     assert "no licence data" in report.reasons()
@@ -230,7 +225,8 @@ def test_a_hostile_name_shows_as_text(market, open_report):
 
 def payloads(page):
     return [
-        gzip.decompress(base64.b64decode(found)).decode() for found in re.findall(r'application/gzip">([^<]*)', page)
+        gzip.decompress(base64.b64decode(found)).decode()
+        for found in re.findall(r'application/gzip"[^>]*>([^<]*)', page)
     ]
 
 

@@ -73,6 +73,11 @@ def test_new_and_late_scrapes_of_some_cities_give_the_marts_and_warnings_of_a_wh
     after = all_marts(mart)
     assert [name for name in after if after[name] == before[name]] == ["fct_listing_areas", "mart_break_even"]
 
+    report = mart.workspace.report("airbnb")
+    patched = report.read_bytes()  # It took the rows of the city without new scrapes from the report before.
+    report.unlink()
+    assert mart.report().read_bytes() == patched
+
     assert sorted(mart.build(full_refresh=True).build.warnings) == sorted(warnings)
     assert cities_built_alone(mart) is None
     assert all_marts(mart) == after

@@ -1,4 +1,4 @@
-"""What docs/development.md says of adding a column, a subject or an engine, tried on a copy of the package."""
+"""What docs/architecture.md says of adding a column, a subject or an engine, tried on a copy of the package."""
 
 import os
 import re
@@ -9,7 +9,7 @@ import pytest
 from moonmart import Mart
 from tests.support import ROOT, cli, listing, working, write, write_scrape
 
-GUIDE = (ROOT / "docs/development.md").read_text(encoding="utf-8")
+GUIDE = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
 
 SUBJECT = {
     "subjects/moons/__init__.py": """

@@ -65,7 +65,7 @@ def export_of(name, seconds):
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     mart = Mart.demo("lastfm", tmp_path_factory.mktemp("lastfm") / "workspace", messages=Told())
-    queries = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/lastfm.md").read_text(encoding="utf-8"), re.DOTALL)
+    queries = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/reference/other-subjects.md").read_text("utf-8"), re.S)[:2]
     page = mart.workspace.report("lastfm").read_text(encoding="utf-8")
     sample = (mart.workspace.root / "sample/lastfm").rename(mart.workspace.root.with_name("sample"))  # No demo now.
     return SimpleNamespace(mart=mart, sample=sample, answers=[rows(mart, query) for query in queries], page=page)

@@ -21,7 +21,7 @@ OFFLINE = ROOT / "scripts/loopback_only.sh"
 
 
 def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.S)
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/reference" / page).read_text(encoding="utf-8"), re.S)
 
 
 def repository(folder):

@@ -2,13 +2,12 @@
 
 import json
 import re
-import shlex
 
 import pytest
 
 from moonmart import Mart
-from tests.packages.plain import blocks
-from tests.support import ROOT, cli, rows, write
+from tests.packages.guides import follow
+from tests.support import ROOT, rows, write
 
 STAMPS = {"created_at": "2009-06-05T21:34:42Z", "updated_at": "2009-06-05T21:34:42Z"}
 ROOMS = ["Entire home/apt", "Private room", "Shared room", "Hotel room"]
@@ -31,33 +30,17 @@ def home(tmp_path_factory):
     return folder
 
 
-def follow(home, block):
-    """What the block's last command prints."""
-    for line in block.splitlines():
-        result = cli(*shlex.split(line)[1:], cwd=home)
-        assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
 def test_the_steps_work_and_each_name_that_the_page_gives_exists(home):
-    first, change, freshness, logging, window, expectations = blocks("course.md", "sh")
-    assert follow(home, first).split()[-6:] == ["false", "positive", "1", "true", "negative", "1"]
-    assert follow(home, change).split()[-4:] == ["62", "false", "30", "true"]
+    assert follow("course.md", home) == []
     assert rows(Mart("airbnb", home / "warehouse"), "select count(*) from fct_reviews") == [(3,)]
-    assert re.search(r"PASS.* freshness of feed.raw_reviews", follow(home, freshness))
-    assert "Hello, Ada" in follow(home, logging)
-    assert "Reprocessing a window of fct_reviews" in follow(home, window)
     project = home / "warehouse/dbt/airbnb"
-    write(project / "models/intermediate/my_listings.sql", *blocks("course.md", "sql"))
-    write(project / "models/intermediate/my_listings.yml", *blocks("course.md", "yaml"))
-    follow(home, expectations)
     results = json.loads((project / "target/run_results.json").read_bytes())["results"]
     assert [result["status"] for result in results if result["unique_id"].startswith("test.")] == ["pass"] * 7
 
     manifest = json.loads((project / "target/manifest.json").read_bytes())
     kinds = ("nodes", "sources", "macros", "exposures", "unit_tests")
     known = {item["name"].removeprefix("test_") for kind in kinds for item in manifest[kind].values()}
-    table = [line.split("|") for line in (ROOT / "docs/course.md").read_text(encoding="utf-8").splitlines()]
+    table = [line.split("|") for line in (ROOT / "docs/guides/course.md").read_text(encoding="utf-8").splitlines()]
     named = {name for cells in table if len(cells) > 3 for name in re.findall(r"`(\w+)`", cells[2])}
     assert "mart_full_moon_reviews" in named
     assert named - known == set()

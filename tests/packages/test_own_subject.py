@@ -1,4 +1,4 @@
-"""Follows the manual from `moonmart new bikes` to published marts, on DuckDB and on PostgreSQL."""
+"""Goes from `moonmart new bikes` to published marts, on DuckDB and on PostgreSQL."""
 
 import itertools
 import re
@@ -14,10 +14,13 @@ import pytest
 import tomlkit
 
 from moonmart import BuildFailed, Mart, provision
+from tests.packages.plain import blocks
 from tests.packages.team import running_postgres
-from tests.support import ROOT, cli, rows, write
+from tests.support import cli, rows, write
 
-START, TAKE_BACK, BESIDE = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/own-subjects.md").read_text("utf-8"), re.S)
+FILES = "trips.csv stations_2024-01-01.csv stations_2024-02-01.csv"
+START = f"moonmart new bikes\nmoonmart codegen bikes {FILES}\nmoonmart run bikes {FILES}"
+(BESIDE,) = blocks("own-tables.md", "sh")
 JANUARY, FEBRUARY = date(2024, 1, 1), date(2024, 2, 1)
 LABELS = (f"t{number}" for number in itertools.count())
 HISTORY = "select station_id, docks, valid_from, valid_to from stations_history order by 1, 3"
@@ -50,7 +53,7 @@ def follow(home, block, target):
 
 
 @pytest.mark.parametrize("target", ["local", "shared"])
-def test_the_manual_leads_to_marts_with_history_that_can_be_taken_back(home, target):
+def test_files_lead_to_marts_with_history_that_can_be_taken_back(home, target):
     follow(home, START, target)
     bikes = Mart("bikes", home / "warehouse", target=target)
     assert rows(bikes, "select trip_id, km, fee from trips order by 1") == [
@@ -67,19 +70,18 @@ def test_the_manual_leads_to_marts_with_history_that_can_be_taken_back(home, tar
     ]
     for path in home.glob("*.csv"):
         path.unlink()
-    forget, rebuild = TAKE_BACK.splitlines()
-    follow(home, forget, target)
+    follow(home, "moonmart forget bikes --table stations --date 2024-02-01", target)
     bikes.workspace.working("bikes").unlink()
     for path in bikes.workspace.dbt_project("bikes").glob("models/*/*stations*.yml"):
         write(path, re.sub(r"(name: docks\n +data_type:) bigint", r"\1 string", path.read_text()))
     dashboard = bikes.workspace.dbt_project("bikes") / "dashboard.yml"
     write(dashboard, dashboard.read_text().replace("avg(docks)", "count(docks)"))  # A text has no mean.
-    follow(home, rebuild, target)
+    follow(home, "moonmart rebuild bikes", target)
     assert rows(bikes, HISTORY) == [(id, f"{id}0", JANUARY, None) for id in (1, 2, 3, 5)]
 
 
 def test_it_has_the_gate_diff_lint_docs_and_a_clone_that_builds(home, open_report):
-    follow(home, "\n".join(START.splitlines()[:3]), "local")
+    follow(home, START, "local")
     bikes = Mart("bikes", home / "warehouse")
     project = bikes.workspace.dbt_project("bikes")
     report = open_report(bikes)

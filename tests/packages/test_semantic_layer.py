@@ -162,7 +162,7 @@ def test_mf_answers_straight_after_a_build_also_in_a_project_that_extends_the_su
 
 
 def test_the_manual_names_every_metric_and_the_time_spine_has_days(layer):
-    page = set(re.findall(r"`(\w+)`", (ROOT / "docs/semantic-layer.md").read_text(encoding="utf-8")))
+    page = set(re.findall(r"`(\w+)`", (ROOT / "docs/reference/packages.md").read_text(encoding="utf-8")))
     assert {metric.name for metric in layer.manifest.metrics} - page == set()
     (spine,) = layer.manifest.project_configuration.time_spines
     day, table = spine.primary_column.name, spine.node_relation.relation_name

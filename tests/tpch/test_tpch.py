@@ -60,7 +60,8 @@ def test_the_documented_queries_agree_with_plain_python(tpch, tbl):
         nation = nation_of["supplier"][supplier]
         if nation in asia and nation == nation_of["customer"][orders[order][1]] and orders[order][4][:4] == "1994":
             fifth[asia[nation]] += amounts[3]
-    query_1, query_5 = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/tpch.md").read_text(encoding="utf-8"), re.S)
+    page = (ROOT / "docs/reference/other-subjects.md").read_text(encoding="utf-8")
+    query_1, query_5 = re.findall(r"```sql\n(.*?)```", page, re.S)[-2:]
     assert rows(tpch, query_1) == sorted((*key, *sums) for key, sums in first.items())
     assert dict(rows(tpch, query_5)) == {nation: round(total, 2) for nation, total in fifth.items()}
 

@@ -154,7 +154,9 @@ def build(
 def query(
     subject: o.Subject,
     sql: Annotated[str, typer.Argument(metavar="SQL", help="A query, in which tables need no schema.")],
-    output_format: Annotated[QueryFormat, typer.Option("--format", help="How to print the rows.")] = QueryFormat.TABLE,
+    output_format: Annotated[
+        QueryFormat, typer.Option("--format", metavar="table|csv|json", help="How to print the rows.")
+    ] = QueryFormat.TABLE,
     working: Annotated[
         bool, typer.Option("--working", help="Run any statement, in the database where dbt builds.")
     ] = False,
@@ -211,7 +213,7 @@ def report(
 @app.command(rich_help_panel=_READING)
 def export(
     subject: o.Subject,
-    table: Annotated[str, typer.Argument(metavar="TABLE|QUERY", help="A published table, or a query in DuckDB's SQL.")],
+    table: Annotated[str, typer.Argument(metavar="TABLE", help="A published table, or a query in DuckDB's SQL.")],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Its name ends in .csv, .parquet, .xlsx or .geojson.")],
     verbatim: Annotated[
         bool, typer.Option("--verbatim", help="In CSV, put no apostrophe before texts that look like formulas.")

@@ -142,7 +142,7 @@ def discard(subject: o.Subject, target: o.Target = None, workspace: o.Workspace 
 def diff(
     subject: o.Subject,
     output_format: Annotated[
-        DiffFormat, typer.Option("--format", help="Markdown suits a pull request.")
+        DiffFormat, typer.Option("--format", metavar="table|markdown", help="Markdown suits a pull request.")
     ] = DiffFormat.TABLE,
     samples: Annotated[bool, typer.Option(help="Show some of the rows that would change.")] = True,
     target: o.Target = None,

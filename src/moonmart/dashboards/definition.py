@@ -1,4 +1,4 @@
-"""What a `dashboard.yml` may say. docs/dashboards.md explains it to users."""
+"""What a `dashboard.yml` may say. docs/reference/report.md explains it to users."""
 
 import re
 from datetime import date

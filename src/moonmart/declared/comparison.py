@@ -1,4 +1,4 @@
-"""Compares the columns of two deliveries of a table. `docs/deliveries.md` gives the reasons for the thresholds."""
+"""Compares the columns of two deliveries of a table. `docs/reference/own-tables.md` explains the thresholds."""
 
 from collections.abc import Collection, Iterator, Sequence
 

@@ -12,7 +12,7 @@ A report is a few sections, each a question. A section opens with the panel that
 The page picks rows and puts them into words. A change, or any other comparison, must be a column of its table.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -139,6 +139,17 @@ class ReportSection:
 
 
 @dataclass(frozen=True)
+class Parts:
+    """Large tables that have a column for the first control, such as the city.
+
+    A value's rows are asked for only if its digest differs from the one in the last page. Otherwise that page has them.
+    """
+
+    digests: Mapping[object, str]
+    tables: Callable[[Collection[object]], Mapping[str, Table]]
+
+
+@dataclass(frozen=True)
 class Report:
     title: str
     """May hold `{control}` placeholders. The page adds the filters that it does not name."""
@@ -149,6 +160,7 @@ class Report:
     sections: Sequence[ReportSection]
     summary: Rows
     """A few figures for mail programs and previews that run no script."""
+    parts: Parts | None = None
     notice: str | None = None
     methods: Mapping[str, str] = field(default_factory=dict)
     """Paragraphs by their headings, for the section of methods at the end."""

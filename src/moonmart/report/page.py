@@ -3,8 +3,9 @@
 import base64
 import gzip
 import json
+import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -21,13 +22,16 @@ from moonmart.sql import Rows
 from moonmart.targets.protocol import Marts
 
 _FRAME = Path(__file__).parent / "frame"
+_PART = re.compile(r'<script type="application/gzip" data-part="(\w+)-(\w+)">([^<]*)</script>')
 
 
 def write_report(compose: Callable[[], Report], path: Path) -> None:
     with alt.utils.schemapi.debug_mode(False):
         report = compose()
     template = jinja2.Environment(loader=jinja2.FileSystemLoader(_FRAME), autoescape=True).get_template("page.html")
-    files.write_text(path, template.render(report=report, payloads=_payloads(report), vega=vega.script()))
+    files.write_text(
+        path, template.render(report=report, payloads=_payloads(report, _parts_in(path)), vega=vega.script())
+    )
 
 
 def fill_gaps(marts: sql.Connection, expected: Marts) -> None:
@@ -38,21 +42,50 @@ def fill_gaps(marts: sql.Connection, expected: Marts) -> None:
         marts.execute(f"create temporary view {sql.identifier(name)} as {sql.values(mart.types, [])}{rows}")
 
 
-def _payloads(report: Report) -> list[str]:
-    """What every view needs, and then the rows of each value of the first control, which the page unpacks in turn."""
+def _parts_in(path: Path) -> dict[str, str]:
+    """The packed parts of an earlier page that are undamaged, by their digests."""
+    try:
+        found = _PART.findall(path.read_text(encoding="utf-8", errors="replace"))
+    except OSError:
+        return {}
+    return {digest: packed for digest, checksum, packed in found if files.digest(packed) == checksum}
+
+
+def _payloads(report: Report, earlier: Mapping[str, str]) -> list[tuple[str, str]]:
+    """What every view needs, and then the rows of each value of the first control, which the page unpacks in turn.
+
+    Each comes after its label, by which the next page finds a part again.
+    """
     shown = {
         name: getattr(report, name) for name in ("title", "credit", "notice", "controls", "sections", "methods", "name")
     }
     shown |= {"all": ALL, "style": theme.STYLE, "dark": theme.DARK}
+    digests, kept = _digests(report), {}
+    if report.parts:
+        kept = {value: earlier[digest] for value, digest in digests.items() if digest in earlier}
+        due = report.parts.tables([value for value in report.parts.digests if value not in kept])
+        report = replace(report, tables={**report.tables, **due})
     divided = _divided(report)
-    values = list(dict.fromkeys(value for groups in divided.values() for value in groups))
+    values = list(dict.fromkeys([*digests, *(value for groups in divided.values() for value in groups)]))
 
     def part(value: object) -> dict[str, Table]:
         tables = ((name, report.tables[name], groups.get(value, [])) for name, groups in divided.items())
         return {name: replace(table, rows=Rows(table.rows.columns, rows)) for name, table, rows in tables}
 
     head = shown | {"tables": {**report.tables, **part(None)}, "parts": values}
-    return [_packed(head), *(_packed(part(value)) for value in values)]
+    parts = [(digests.get(value, ""), kept.get(value) or _packed(part(value))) for value in values]
+    return [("", _packed(head)), *((f"{digest}-{files.digest(packed)}", packed) for digest, packed in parts)]
+
+
+def _digests(report: Report) -> dict[object, str]:
+    """A digest of all that goes into each value's part. There are none if the page is not divided."""
+    if not (report.parts and (divided := _divided(report))):
+        return {}
+    shapes = [(name, report.tables[name].rows.columns, report.tables[name].has_totals) for name in divided]
+    return {
+        value: files.digest(digest, shapes, [groups.get(value) for groups in divided.values()])
+        for value, digest in report.parts.digests.items()
+    }
 
 
 def _divided(report: Report) -> dict[str, dict[object, list[tuple[Any, ...]]]]:

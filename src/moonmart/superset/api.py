@@ -62,7 +62,7 @@ def export(
             out.warn(f"{folder.root} has not published {subject}. The charts need a published build.")
         out.say(f"Superset must be able to read {source.address.file}. For Preset, export with --target.")
     if source.address.by_hand:
-        out.say(f"The bundle holds no key. docs/superset.md says how to add {source.address.by_hand}.")
+        out.say(f"The bundle holds no key. docs/reference/superset.md says how to add {source.address.by_hand}.")
     return path
 
 

@@ -15,7 +15,7 @@ from moonmart.workspace.section import Identifier, Section, TimeZone
 
 TEMPLATE = """\
 # moonmart's settings. Each has a default, so this file may stay empty.
-# They are listed in docs/settings.md in moonmart's repository. Two examples:
+# They are listed in docs/reference/settings.md in moonmart's repository. Two examples:
 #
 # [duckdb]
 # memory_limit = "2GB"

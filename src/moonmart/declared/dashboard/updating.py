@@ -14,7 +14,7 @@ from moonmart.team.codegen import contract_type
 
 _INTRODUCTION = """\
 # The charts of the report and of Superset. moonmart proposed them from the columns, so check that each sum and mean
-# makes sense. `moonmart report {}` shows your edits, and `codegen` keeps them. See docs/dashboards.md.
+# makes sense. `moonmart report {}` shows your edits, and `codegen` keeps them. See docs/reference/report.md.
 """
 
 

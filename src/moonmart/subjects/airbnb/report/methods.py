@@ -1,4 +1,4 @@
-"""The paragraphs of the report's last section. docs/metrics.md has the exact rules."""
+"""The paragraphs of the report's last section. docs/reference/metrics.md has the exact rules."""
 
 METHODS = {
     "Scrapes": (

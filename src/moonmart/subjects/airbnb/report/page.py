@@ -1,8 +1,10 @@
 """Airbnb's report, put together."""
 
+from functools import partial
+
 from moonmart import sql
-from moonmart.report.model import Control, Report
-from moonmart.subjects.airbnb.report import background, conduct, data, homes, trade
+from moonmart.report.model import Control, Parts, Report
+from moonmart.subjects.airbnb.report import background, cities, conduct, data, homes, trade
 from moonmart.subjects.airbnb.report.methods import METHODS
 
 CREDIT = (
@@ -13,7 +15,7 @@ CREDIT = (
 
 def report(marts: sql.Connection, *, host_names: bool) -> Report:
     is_demo = sql.scalar(marts, "select bool_and(city like 'synthetic-%') from dim_cities")
-    tables = data.tables(marts, host_names=host_names)
+    tables = data.of_all_cities(marts)
     return Report(
         title="Airbnb in {city}, {scrape_date}",
         name="Airbnb listings over time",
@@ -34,6 +36,7 @@ def report(marts: sql.Connection, *, host_names: bool) -> Report:
             Control("room_type", "Room type", "market", all_label="All room types"),
         ),
         tables=tables,
+        parts=Parts(cities.digests(marts, host_names), partial(data.of_cities, marts, host_names=host_names)),
         sections=(
             homes.how_many(),
             homes.where(),

@@ -1,4 +1,4 @@
-"""Reads the word lists in `lexicons/` into look-up arrays. docs/sentiment.md describes their notation."""
+"""Reads the word lists in `lexicons/` into look-up arrays. docs/reference/sentiment.md describes their notation."""
 
 import functools
 import itertools

@@ -1,6 +1,6 @@
 models:
   - name: dim_tracks
-    description: One row per artist and track, by folded name, on whichever album.
+    description: One row per artist and track, on whichever album. Names that differ only in case or punctuation are one.
     columns:
       - name: track_key
         data_type: bigint
