@@ -4,9 +4,13 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from moonmart import Mart
 from moonmart.transform.manifest import BUNDLED
 from tests.support import ROOT, cli, rows
+
+pytestmark = pytest.mark.slow
 
 
 def install(requirement, target):

@@ -15,6 +15,8 @@ from moonmart import Mart, Refused
 from moonmart.team.lint import broken_conventions
 from tests.support import ROOT, cli, rows, saved, working, write
 
+pytestmark = pytest.mark.slow
+
 START = """moonmart new sales --extends tpch
 moonmart run tpch
 moonmart query tpch "select * from sales_example order by region_name" --format csv"""

@@ -13,6 +13,7 @@ from tests.support import write
 STRICT = "data_tests:\n  - name: gate\n    config: {severity: error}\n"
 
 
+@pytest.mark.slow
 def test_a_tests_own_severity_holds_however_the_test_comes_to_be_parsed_again(tmp_path, monkeypatch):
     mart = tiny.make(tmp_path / "workspace")
     project = mart.workspace.dbt_project(tiny.NAME)

@@ -16,6 +16,8 @@ import pytest
 from moonmart import Mart, Refused, sql
 from tests.support import cli, listing, review, rows, saved, working, write, write_scrape
 
+pytestmark = pytest.mark.slow
+
 LONG_ID = 1234567890123456789
 
 

@@ -84,7 +84,9 @@ def test_a_placeholder_price_is_kept_and_flagged_and_lifts_no_mean(world):
 def test_the_rows_of_a_test_that_warns_are_kept_and_shown(cities):
     kept = f"select count(*) > 0 from audit.prices_are_plausible where city = 'placeholder_prices-{SEED}'"
     assert working(Mart("airbnb", cities.workspace), kept) == [(True,)]
-    assert f"city=placeholder_prices-{SEED}, scrape_date={FAULTY}" in cities.told
+    shown = "\n".join(Mart("airbnb", cities.workspace).status().last_build.warnings)
+    assert f"city=placeholder_prices-{SEED}, scrape_date={FAULTY}" in shown
+    assert ("The test prices_are_plausible found" in cities.told, "city=" in cities.told) == (True, False)
 
 
 def test_a_move_to_long_stays_follows_the_citys_line_and_puts_no_home_over_the_cap(world):

@@ -8,6 +8,8 @@ from moonmart.orchestration import definitions
 from tests.dagster.conftest import AT_ONCE
 from tests.support import rows, saved, working, write
 
+pytestmark = pytest.mark.slow
+
 FREE = "{{ config(contract={'enforced': false}) }}"
 PROJECT = {
     "models/marts/rents.sql": FREE + "select * from {{ source('council', 'rents') }}",

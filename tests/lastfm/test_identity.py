@@ -27,6 +27,7 @@ def plays_of(*artists):
     return [{"artist": name, "track": "Don't Wait", "uts": NOW + 100 * n} for n, name in enumerate(artists)]
 
 
+@pytest.mark.slow
 def test_the_last_release_gets_todays_names_and_keeps_its_good_answers(mart, running, tmp_path):
     api, musicbrainz, configure = running
     configure("[lastfm.enrichment]\ntags = true\nmusicbrainz = true")

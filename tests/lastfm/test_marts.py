@@ -121,6 +121,7 @@ def test_the_documented_questions_have_the_answers_that_the_sample_holds(demo):
     assert "Synthetic sample" in demo.page
 
 
+@pytest.mark.slow
 def test_each_real_file_gives_its_plays_although_loaded_twice(real_data, built):
     counts = dict(rows(built.mart, "select listener, count(*) from fct_scrobbles group by all"))
     assert {name: counts[name] for name in REAL_PLAYS} == REAL_PLAYS

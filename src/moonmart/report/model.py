@@ -160,7 +160,7 @@ class Report:
     sections: Sequence[ReportSection]
     summary: Rows
     """A few figures for mail programs and previews that run no script."""
-    parts: Parts | None = None
     notice: str | None = None
     methods: Mapping[str, str] = field(default_factory=dict)
     """Paragraphs by their headings, for the section of methods at the end."""
+    parts: Parts | None = None

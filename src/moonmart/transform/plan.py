@@ -110,8 +110,10 @@ class Plan:
         return {id_ for step in self.steps for id_ in (manifest.nodes if step.nodes is None else step.nodes)}
 
     def patch(self, manifest: Manifest) -> Patch | None:
+        if not self.patches:
+            return None
         built = {manifest.nodes[id_]["alias"] for id_ in self.nodes(manifest)}
-        return Patch(built, self.scopes, {name for _, name in manifest.refreshable()}) if self.patches else None
+        return Patch(built, self.scopes, {name for _, name in manifest.refreshable()})
 
 
 def make_plan(wanted: Wanted, found: Found, manifest: Callable[[], Manifest]) -> Plan:

@@ -8,6 +8,7 @@ leaves the published marts as the subject's own fixture built them, so the tests
 """
 
 import importlib
+import json
 import os
 import time
 import tomllib
@@ -139,7 +140,23 @@ def tpch(server, rounds):
 
 
 @pytest.fixture(scope="session")
-def caught_up(airbnb, lastfm):
+def tagged(lastfm):
+    """Another program tags the artists, and the build is then rolled back.
+
+    Gives the models that were built, and the numbers of tagged artists and of plays before, after and in the end.
+    """
+    asked = "select count(*), (select count(*) from fct_scrobbles) as plays from dim_artists where tags like '%jazz%'"
+    before = lastfm.query(asked).rows
+    lastfm.query("insert into artist_tags select distinct artist_key, 'jazz', 2 from scrobbles", as_loader=True)
+    lastfm.build()
+    results = json.loads((lastfm.workspace.dbt_artefacts("lastfm", "shared") / "run_results.json").read_bytes())
+    after = lastfm.query(asked).rows
+    lastfm.rollback()
+    return {result["unique_id"] for result in results["results"]}, [*before, *after, *lastfm.query(asked).rows]
+
+
+@pytest.fixture(scope="session")
+def caught_up(airbnb, lastfm, tagged):
     """Each incremental mart loses its latest rows and is run again. Gives its size when built, cut and run again."""
     sizes = {}
     for mart in (airbnb, lastfm):

@@ -93,6 +93,13 @@ def test_every_worker_ran_tasks(airbnb):
     assert set(workers) <= set(engine.execute("admin", busy).rows)
 
 
+def test_only_what_reads_another_programs_rows_is_built_and_that_can_be_rolled_back(tagged):
+    built, counts = tagged
+    assert ("model.lastfm.dim_artists" in built, "model.lastfm.stg_scrobbles" in built) == (True, False)
+    plays = counts[0][1]
+    assert counts == [(0, plays), (3, plays), (0, plays)]
+
+
 def test_an_incremental_mart_catches_up(caught_up):
     assert [cut < whole == again for whole, cut, again in caught_up.values()] == [True, True]
 

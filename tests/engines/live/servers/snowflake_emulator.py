@@ -46,6 +46,9 @@ def mended(cursor, statement, parameters):
             names = [exp.column(column.name) for column in statement.this.expressions]
             statement.expression.unnest().set("expressions", names)
     result = transform(cursor, statement, parameters)
+    # DuckDB has no HASH_AGG.
+    for call in [call for call in result.find_all(exp.Func) if call.sql().upper().startswith("HASH_AGG")]:
+        call.replace(exp.var("sum(hash(*columns(*)))::varchar"))
     # fakesnow drops OR REPLACE from a clone.
     if isinstance(statement, exp.Create) and statement.args.get("clone"):
         result.set("replace", statement.args.get("replace"))
