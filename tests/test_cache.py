@@ -10,7 +10,10 @@ from moonmart import Mart, cache
 from tests import tiny
 from tests.support import rows, write
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME moves the folder on Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME moves the folder on Linux"),
+]
 MODEL = "model.tpch.fct_orders"
 
 

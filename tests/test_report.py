@@ -11,7 +11,7 @@ import pytest
 import shapely
 
 from moonmart.report import charts, maps, theme
-from moonmart.report.model import Control, Panel, Report, ReportSection, Sentence, Table, Value
+from moonmart.report.model import Control, Panel, Parts, Report, ReportSection, Sentence, Table, Value
 from moonmart.report.page import write_report
 from moonmart.sql import Rows
 
@@ -201,3 +201,23 @@ def test_a_map_names_its_places_and_tells_none_from_unknown(tmp_path, open_repor
 
 def test_axe_finds_nothing_serious(path, open_report):
     assert open_report(path, "artist=nobody").serious_faults() == []
+
+
+def test_a_part_is_taken_from_the_last_page_unless_its_digest_differs_or_it_is_damaged(tmp_path):
+    path, asked = tmp_path / "parts.html", []
+    places = Table(Rows(("city",), [("oslo",), ("rome",)]))
+
+    def write_with(**plays):
+        def tables(cities):
+            asked.append(cities)
+            return {"plays": Table(Rows(("city", "plays"), [(city, plays[city]) for city in cities]))}
+
+        parts = Parts({city: str(count) for city, count in plays.items()}, tables)
+        shown = ((Control("city", "City", "places"),), {"places": places, "names": places}, [], places.rows)
+        write_report(lambda: Report("", "", "", *shown, parts=parts), path)
+        return path.read_text(encoding="utf-8")
+
+    write_with(oslo=1, rome=1)
+    patched = write_with(oslo=1, rome=2)
+    path.write_text(patched.replace(">H4sI", ">H4sX"), encoding="utf-8")
+    assert (write_with(oslo=1, rome=2), asked) == (patched, [["oslo", "rome"], ["rome"], ["oslo", "rome"]])

@@ -91,3 +91,17 @@ def test_zone_and_currency_follow_the_coordinates_and_the_date_unless_set(mart, 
         ("split", "HRK", "Europe/Zagreb"),
         ("split", "EUR", "Europe/Zagreb"),
     ]
+
+
+def test_a_city_with_many_scrapes_gets_one_line(mart, told, tmp_path):
+    for city, months in (("berlin", 4), ("bonn", 1)):
+        for month in range(1, months + 1):
+            write_scrape(tmp_path / "tree", city, f"2024-0{month}-01", listings=[listing(month)])
+    mart.load(tmp_path / "tree")
+    mart.load(tmp_path / "tree")
+    assert told.text.splitlines() == [
+        "berlin: loaded 4 scrapes, from 2024-01-01 to 2024-04-01.",
+        "bonn 2024-01-01: loaded listings (1 row).",
+        "berlin: 4 scrapes were already loaded.",
+        "bonn 2024-01-01: already loaded.",
+    ]

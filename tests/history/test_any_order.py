@@ -248,6 +248,6 @@ def test_each_publication_of_any_sequence_of_commands_is_what_a_full_refresh_giv
     chance = random.Random(seed)
     life = Life(begun(), chance)
     rounds = [chance.sample(Life.EVERYDAY, chance.randint(1, 2)) for _ in range(PUBLICATIONS)]
-    chance.choice(rounds).append(Life.RARE[(seed + 3) % len(Life.RARE)])
+    chance.choice(rounds).append(Life.RARE[(seed + 6) % len(Life.RARE)])
     for steps in rounds:
         life.publish_after(steps)

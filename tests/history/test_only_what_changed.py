@@ -2,6 +2,7 @@
 
 import json
 
+from tests import tiny
 from tests.history.stories import write_feed, write_plays
 from tests.support import rows, working
 
@@ -52,3 +53,22 @@ def test_what_another_program_writes_to_a_shared_source_is_built(member, tmp_pat
     build = mart.build().build
     assert "folk" in str(rows(mart, "select * from dim_artists"))
     assert_as_a_full_refresh(mart, build)
+
+
+def test_a_target_gets_only_the_files_whose_rows_differ(member, tmp_path):
+    mart = member("mine")
+
+    def written():
+        """Each station's docks, and the transaction that wrote its row."""
+        found = mart.query("select station_id, docks, xmin::text from stations", as_loader=True).rows
+        by_id = {id: tuple(rest) for id, *rest in found}
+        assert len(found) == len(by_id)
+        return by_id
+
+    mart.load(tiny.delivery(tmp_path, {1: 10}), tiny.delivery(tmp_path, {2: 20, 3: 30}, day=2))
+    before = written()
+    mart.load(tiny.delivery(tmp_path, {4: 40}, day=3))
+    assert written().items() > before.items()
+    mart.load(tiny.delivery(tmp_path, {2: 25}, day=4))
+    after = written()
+    assert ({id: docks for id, (docks, _) in after.items()}, after[1]) == ({1: 10, 2: 25, 3: 30, 4: 40}, before[1])

@@ -1,5 +1,7 @@
 """Which spellings are one name, and what becomes of a workspace that had other rules."""
 
+import pytest
+
 from moonmart.subjects.lastfm.identity import identity
 from tests.history.released import released_command
 from tests.lastfm.services import BAND, NOW, SONG

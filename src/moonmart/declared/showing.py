@@ -71,9 +71,11 @@ def _first_rows(sample: Sample, table: DeclaredTable, options: ReadOptions, inta
     """The file is read as a load would read it."""
     with open_reader(intake.scratch, sample.source.fitted(options), intake.memory_limit) as reader:
         reading = readers.read(reader, sample.source, table)
-        rows = sql.fetch(reader.connection, f"{reading.queries[loads_table(table.name)]} order by all limit 3").rows
+        every = reading.queries[loads_table(table.name)]
+        rows = sql.fetch(reader.connection, f"from ({every}) order by all limit 3").rows
     width = max(len(column.name) for column in table.columns)
-    yield f"  {sample.source.label} has {counted(reading.row_count, 'row')}. Here is a sample, with a line for each column:"
+    count = counted(reading.row_count, "row")
+    yield f"  {sample.source.label} has {count}. Here is a sample, with a line for each column:"
     for place, column in enumerate(table.columns):
         values = "".join(f"{excerpt(row[place] or '', 20):22}" for row in rows)
         yield f"    {column.name:{width}}  {column.data_type:16}{values}".rstrip()

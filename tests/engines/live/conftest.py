@@ -140,14 +140,15 @@ def tpch(server, rounds):
 
 
 @pytest.fixture(scope="session")
-def tagged(lastfm):
-    """Another program tags the artists, and the build is then rolled back.
+def looked_up(lastfm):
+    """Another program gives the artists a country, and the build is then rolled back.
 
-    Gives the models that were built, and the numbers of tagged artists and of plays before, after and in the end.
+    Gives the models that were built, and the numbers of those artists and of plays before, after and in the end.
     """
-    asked = "select count(*), (select count(*) from fct_scrobbles) as plays from dim_artists where tags like '%jazz%'"
+    asked = "select count(*), (select count(*) from fct_scrobbles) as plays from dim_artists where country = 'IS'"
     before = lastfm.query(asked).rows
-    lastfm.query("insert into artist_tags select distinct artist_key, 'jazz', 2 from scrobbles", as_loader=True)
+    lookups = "select distinct artist_key, 'an id', 'IS', 2 from scrobbles"
+    lastfm.query(f"insert into artist_lookups {lookups}", as_loader=True)
     lastfm.build()
     results = json.loads((lastfm.workspace.dbt_artefacts("lastfm", "shared") / "run_results.json").read_bytes())
     after = lastfm.query(asked).rows
@@ -156,7 +157,7 @@ def tagged(lastfm):
 
 
 @pytest.fixture(scope="session")
-def caught_up(airbnb, lastfm, tagged):
+def caught_up(airbnb, lastfm, looked_up):
     """Each incremental mart loses its latest rows and is run again. Gives its size when built, cut and run again."""
     sizes = {}
     for mart in (airbnb, lastfm):

@@ -93,8 +93,8 @@ def test_every_worker_ran_tasks(airbnb):
     assert set(workers) <= set(engine.execute("admin", busy).rows)
 
 
-def test_only_what_reads_another_programs_rows_is_built_and_that_can_be_rolled_back(tagged):
-    built, counts = tagged
+def test_only_what_reads_another_programs_rows_is_built_and_that_can_be_rolled_back(looked_up):
+    built, counts = looked_up
     assert ("model.lastfm.dim_artists" in built, "model.lastfm.stg_scrobbles" in built) == (True, False)
     plays = counts[0][1]
     assert counts == [(0, plays), (3, plays), (0, plays)]

@@ -62,8 +62,10 @@ def counting_merges(cursor, statement, parameters=None):
         execute(cursor, exp.select(f'{cursor.fetchone()[0]} as "number of rows inserted"'))
 
 
-def without_grants(cursor, text, *arguments, **options):
-    """fakesnow has no grants, and cannot parse a clone that copies them."""
+def reworded(cursor, text, *arguments, **options):
+    """fakesnow cannot parse a clone that copies grants, and leaves the views out of information_schema.tables."""
+    if text.startswith("select lower(table_name) from information_schema.tables"):
+        text += " union all " + text.replace("information_schema.tables", "information_schema.views")
     return parse_and_execute(cursor, text.removesuffix(" copy grants"), *arguments, **options)
 
 
@@ -88,7 +90,7 @@ def recording(route):
     return Route(route.path, endpoint, methods=["POST"])
 
 
-FakeSnowflakeCursor.execute = without_grants
+FakeSnowflakeCursor.execute = reworded
 FakeSnowflakeCursor._transform = mended
 FakeSnowflakeCursor._execute = counting_merges
 arrow.timestamp_to_sf_struct = timestamps_with_nulls
