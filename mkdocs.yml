@@ -7,7 +7,7 @@ use_directory_urls: false
 theme:
   name: material
   font: false
-  features: [content.code.copy, navigation.sections, navigation.footer]
+  features: [navigation.sections, navigation.footer]
 
 plugins: [search]
 

@@ -19,6 +19,8 @@ from moonmart import BuildFailed, Mart, provision
 from tests.history.stories import notes, write_feed, write_note, write_town
 from tests.support import listing, rows, saved, write, write_scrape
 
+SEEDS = range(int(os.environ.get("MOONMART_TEST_SEQUENCES", "0"))) or [3]
+"""The usual one has a rollback."""
 PUBLICATIONS = 3
 FREE = "{{ config(contract={'enforced': false}) }}"
 
@@ -242,12 +244,12 @@ def begun(server, tmp_path_factory):
     return restored
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MOONMART_TEST_SEQUENCES", "1"))))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_each_publication_of_any_sequence_of_commands_is_what_a_full_refresh_gives(begun, seed):
     """Most rare steps make the next build a whole one, so a sequence has only one, and the seeds take them in turn."""
     chance = random.Random(seed)
     life = Life(begun(), chance)
     rounds = [chance.sample(Life.EVERYDAY, chance.randint(1, 2)) for _ in range(PUBLICATIONS)]
-    chance.choice(rounds).append(Life.RARE[(seed + 6) % len(Life.RARE)])
+    chance.choice(rounds).append(Life.RARE[(seed + 3) % len(Life.RARE)])
     for steps in rounds:
         life.publish_after(steps)

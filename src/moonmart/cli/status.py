@@ -5,7 +5,7 @@ from moonmart.cli.output import as_table, printable
 from moonmart.messages import counted
 from moonmart.sql import Rows
 
-_STATES = {"pass": "pass", "warn": "warn: getting stale", "error": "error: stale"}
+_STATES = {"pass": "pass", "warn": "warn: it is getting old", "error": "error: it is old, though that stops no build"}
 
 
 def print_status(subject: str, status: Status) -> None:

@@ -79,7 +79,9 @@ def new(
             raise Refused(f"{refusal}\nThe project was made. Go on with: moonmart codegen {name} FILE...") from None
         typer.echo("\n".join(map(str, written)))
         typer.echo(f"Next, load the files and build: moonmart run {extends or name} FILE...", err=True)
-    elif not extends:
+    elif extends:
+        typer.echo(f"Next, write your models in that folder, and build: moonmart build {extends}", err=True)
+    else:
         typer.echo(f"Next, declare your files: moonmart codegen {name} FILE...", err=True)
 
 

@@ -15,7 +15,10 @@ from moonmart.transform.plan import make_plan
 def preview(context: Context) -> list[Difference]:
     store, publisher = context.store, context.target.publisher
     if publisher.build() is None:
-        raise Refused(f"Nothing is published for {context.subject.name}, so there is nothing to compare with.")
+        raise Refused(
+            f"Nothing is published for {context.subject.name} in {context.workspace.root}, so there is nothing to "
+            f"compare with. Publish a build first, with {context.command('run')}."
+        )
     loading.read_again(context, store, context.intake())
     folder = store.scratch / "preview"
     with (

@@ -35,7 +35,7 @@ def _finding(result: Mapping[str, Any], manifest: Manifest, sample: Sample | Non
         return f"{name}: {(result['message'] or '').strip()}"
     description = " ".join(node["description"].split())
     count = counted(result["failures"], "row")
-    warned, failed = f"{description} The test {name} found {count}.", f"{name}: {count}. {description}"
+    warned, failed = f"The test {name} found {count}. {description}", f"{name}: {count}. {description}"
     lines = [(warned if result["status"] == "warn" else failed).strip()]
     if sample and keeps_failing_rows(node):
         rows = sample((node["schema"], node["alias"]), ROWS_SHOWN).records()
