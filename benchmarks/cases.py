@@ -1,6 +1,7 @@
 """One round of each case, as figures: a label, what was measured, and its target or None."""
 
 import os
+import re
 import shutil
 import sys
 import sysconfig
@@ -27,7 +28,12 @@ def real():
 
 
 def scrape(city, size, number=0, shrink=1):
-    return write_scrape(real(), HOME / f"inputs-{shrink}", city, size.divided(shrink), number)
+    """Cities such as `town-0` and `town-1` have the same files, which are written once."""
+    root, first = HOME / f"inputs-{shrink}", re.sub(r"-\d+$", "-0", city)
+    written = write_scrape(real(), root, first, size.divided(shrink), number)
+    if not (folder := root / city / written.name).exists():
+        shutil.copytree(written, folder, copy_function=os.link)
+    return folder
 
 
 def floor(folder):
@@ -39,6 +45,12 @@ def against(label, timing, base, base_name, ratio=None, gigabytes=None):
     yield f"{label}, seconds", timing.seconds, None
     yield f"{label}, times {base_name}", timing.seconds / base.seconds, ratio
     yield f"{label}, GB", timing.gigabytes, gigabytes
+
+
+def warm_up():
+    """The first run on a machine fills the cache, for either version."""
+    for command in (released, moonmart):
+        command(fresh(), "run", "airbnb", scrape("small-0", SMALL))
 
 
 def small(shrink):

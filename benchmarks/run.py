@@ -7,7 +7,7 @@ import argparse
 import sys
 from statistics import median
 
-from benchmarks.cases import CASES
+from benchmarks.cases import CASES, warm_up
 
 
 def main():
@@ -19,6 +19,7 @@ def main():
     if unknown := set(given.cases) - CASES.keys():
         parser.error(f"there is no case {', '.join(unknown)}")
     figures = {}
+    warm_up()
     for name in given.cases or CASES:
         for _ in range(given.rounds):
             for label, figure, target in CASES[name](given.shrink):

@@ -54,7 +54,8 @@ def released(workspace, *arguments):
     if not (folder / "src").exists():
         packed = subprocess.check_output(["git", "archive", RELEASE, "src"])
         subprocess.run(["tar", "-x"], input=packed, cwd=fresh(name=RELEASE), check=True)
-    environment = os.environ | {"PYTHONPATH": str(folder / "src")}
+    # In a cache that they shared, today's moonmart would delete the release's parses.
+    environment = os.environ | {"PYTHONPATH": str(folder / "src"), "XDG_CACHE_HOME": str(folder / "cache")}
     return timed(sys.executable, "-m", "moonmart", "--workspace", workspace, *arguments, env=environment)
 
 
