@@ -3,9 +3,10 @@
     {% if var('moonmart_scopes', none) is none or load_cached_relation(this) is none %}
         {{ return(dbt.materialization_table_duckdb()) }}
     {% endif %}
-    {#- DuckDB does not carry a filter into every CTE, so the parents are narrowed too. -#}
+    {#- DuckDB does not carry a filter into every CTE, so such parents and the list of scrapes are narrowed too. -#}
     {% set query = namespace(text=sql) %}
-    {% for id in model.depends_on.nodes | unique if graph.nodes[id].config.materialized == 'by_city' %}
+    {% for id in model.depends_on.nodes | unique
+        if graph.nodes[id].config.materialized == 'by_city' or graph.nodes[id].name == 'stg_scrapes' %}
         {% set parent = graph.nodes[id].relation_name %}
         {% set query.text = query.text | replace(parent, '(from ' ~ parent ~ ' where ' ~ is_due('city') ~ ')') %}
     {% endfor %}

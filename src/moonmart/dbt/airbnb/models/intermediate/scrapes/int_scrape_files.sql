@@ -21,6 +21,7 @@ reviewed as (
         max(review_date) as latest_date,
         max(max(review_date)) over (partition by load_id) as file_end_date
     from reviews
+    where load_id in (select files.reviews_load_id from files)
     group by load_id, listing_id
 ),
 
@@ -30,6 +31,7 @@ calendars as (
         listing_id,
         min(first_date) as first_date
     from calendar_months
+    where load_id in (select files.calendar_load_id from files)
     group by load_id, listing_id
 ),
 
