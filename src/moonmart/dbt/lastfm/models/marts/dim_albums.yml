@@ -1,7 +1,8 @@
 models:
   - name: dim_albums
     description: >-
-      One row per artist and album. Names that differ only in case or punctuation are one. A compilation has a row for each of its artists.
+      One row per artist and album. Names that differ only in case or punctuation are one.
+      A compilation has a row for each of its artists.
     columns:
       - name: album_key
         data_type: bigint

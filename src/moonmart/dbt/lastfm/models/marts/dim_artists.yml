@@ -1,6 +1,8 @@
 models:
   - name: dim_artists
-    description: One row per artist. Names that differ only in case or punctuation are one. Two acts of one name are one row, as on Last.fm.
+    description: >-
+      One row per artist. Names that differ only in case or punctuation are one.
+      Two acts of one name are one row, as on Last.fm.
     columns:
       - name: artist_key
         data_type: bigint
