@@ -37,8 +37,9 @@ def write_report(compose: Callable[[], Report], path: Path) -> None:
 def fill_gaps(marts: sql.Connection, expected: Marts) -> None:
     """Give each mart all the expected columns. Those that it lacks are null."""
     present = {name for (name,) in sql.fetch(marts, "show tables").rows}
+    database = sql.scalar(marts, "select current_database()")
     for name, mart in expected.items():
-        rows = f" union all by name from marts.{sql.identifier(name)}" if name in present else ""
+        rows = f" union all by name from {sql.qualified(database, 'marts', name)}" if name in present else ""
         marts.execute(f"create temporary view {sql.identifier(name)} as {sql.values(mart.types, [])}{rows}")
 
 
