@@ -221,9 +221,11 @@ class Engine(ABC, Generic[SettingsT]):
     def tidy(self, role: Role, schema: str) -> None:
         """Remove the old versions of a schema's tables, on an engine that would keep them for ever."""
 
-    def purge(self, role: Role, schema: str) -> None:
-        """Remove deleted rows from the files of a schema's tables, on an engine that does not expire them by itself."""
-        self.tidy(role, schema)
+    def purge(self, role: Role, schema: str, age: int) -> None:
+        """Remove deleted rows from the files of a schema's tables, on an engine that does not expire them by itself.
+
+        The rows were written at least `age` seconds ago, so younger files can be left alone.
+        """
 
     def checksum(self, schema: str, table: str) -> str | None:
         """A text that changes whenever the table's rows do."""

@@ -56,6 +56,7 @@ class SharedTarget:
         self._fingerprint = Note(engine, "transformer", self.schema("audit"), FINGERPRINT)
         self._derived = Note(engine, "transformer", self.schema("audit"), DERIVED)
         self._lock: Lock | None = None
+        self._locked_at = 0.0
 
     @property
     def shared(self) -> Self:
@@ -91,6 +92,7 @@ class SharedTarget:
                     self._out.say(f"Another workspace is writing to {self._subject} on {self.name}. Waiting for it.")
                 pause = min(2 * pause or 0.5, 20)
                 time.sleep(min(pause * random.uniform(0.5, 1), max(0, deadline - time.monotonic())))
+            self._locked_at = time.monotonic()
             yield
         finally:
             lock.release()
@@ -172,7 +174,7 @@ class SharedTarget:
     def purge(self) -> None:
         self._drop_schemas(self.namespace + PREVIEW)
         for schema, layer in schemas(self._subject, self.engine).items():
-            self.engine.purge(OWNERS[layer], schema)
+            self.engine.purge(OWNERS[layer], schema, int(time.monotonic() - self._locked_at))
 
     @contextmanager
     def preview(self, data: RawData) -> Iterator[Preview]:

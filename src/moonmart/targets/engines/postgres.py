@@ -205,7 +205,7 @@ class Postgres(Engine[PostgresSettings]):
             if statements := sql.comments(self.relation(schema, name), mart.description, mart.descriptions):
                 self.execute("transformer", "; ".join(statements))
 
-    def purge(self, role: Role, schema: str) -> None:
+    def purge(self, role: Role, schema: str, age: int) -> None:
         """The planner's statistics hold sample values too, and `analyze` leaves those of an empty table alone."""
         owned = f"select tablename from pg_tables where schemaname = {sql.literal(schema)} and tableowner = user"
         for (name,) in self.execute(role, owned).rows:

@@ -178,6 +178,12 @@ class Trino(Engine[TrinoSettings]):
         for table in sorted(self.tables(role, schema, "table_type = 'BASE TABLE'")):
             tables.tidy(self, role, self.relation(schema, table))
 
+    def purge(self, role: Role, schema: str, age: int) -> None:
+        """Expiry leaves the files that the current snapshot has just replaced, so they are removed as orphans."""
+        self.set_session(role, self.settings.catalog, "remove_orphan_files_min_retention", "0s")
+        for table in sorted(self.tables(role, schema, "table_type = 'BASE TABLE'")):
+            tables.tidy(self, role, self.relation(schema, table), f"{age}s")
+
     def provisioning(self, schemas: Mapping[str, str]) -> Sequence[Step]:
         return steps(self, schemas)
 

@@ -70,7 +70,7 @@ def _rules(engine: "Trino", schemas: Mapping[str, str], raw: Sequence[str]) -> d
             rules["tables"].append(user | {"catalog": catalog, "schema": read, "privileges": ["SELECT"]})
         rules["tables"].append(user | {"catalog": "system", "schema": "metadata|jdbc", "privileges": ["SELECT"]})
         rules["tables"].append(user | {"privileges": []})
-        needed = {"property": "timestamp_precision|expire_snapshots_min_retention", "allow": True}
+        needed = {"property": "timestamp_precision|(expire_snapshots|remove_orphan_files)_min_retention", "allow": True}
         rules["catalog_session_properties"].append(user | {"catalog": f"{catalog}|{staging}"} | needed)
     return rules
 

@@ -91,12 +91,13 @@ def describe(engine: "Trino", schema: str, marts: Marts) -> None:
                 engine.execute("transformer", f"comment on {place} is {sql.literal(text) if text else 'null'}")
 
 
-def tidy(engine: "Trino", role: Role, table: str) -> None:
+def tidy(engine: "Trino", role: Role, table: str, age: str | None = None) -> None:
     """Rewrite the files that hold deleted rows, and remove all that the current snapshot does not need."""
     engine.execute(role, f"alter table {table} execute optimize")
     _expire(engine, role, table)
-    # Only files of a week ago or more, because a younger one may belong to a write that is under way.
-    engine.execute(role, f"alter table {table} execute remove_orphan_files")
+    # A young file may belong to a write that is under way. Without an age, Trino spares those of the last week.
+    threshold = f"(retention_threshold => '{age}')" if age else ""
+    engine.execute(role, f"alter table {table} execute remove_orphan_files{threshold}")
 
 
 def _expire(engine: "Trino", role: Role, table: str) -> None:
