@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from moonmart import Mart
-from tests import browser
+from tests import browser, forked_dbt
 from tests.support import ROOT, Told, real_files
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=200, database=None)
@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 os.environ.pop("MOONMART_WORKSPACE", None)
 os.environ |= {"DO_NOT_TRACK": "1", "AWS_EC2_METADATA_DISABLED": "true", "NO_PROXY": "127.0.0.1"}
 os.environ["XDG_CACHE_HOME"] = str(ROOT / ".cache/user")
+forked_dbt.install()
 
 # Importing every test module makes millions of objects and no garbage, so the collector is told to pass over them.
 gc.set_threshold(100_000)
@@ -22,6 +23,10 @@ gc.set_threshold(100_000)
 
 def pytest_collection_finish():
     gc.freeze()
+
+
+def pytest_unconfigure():
+    forked_dbt.stop()
 
 
 @pytest.fixture(scope="session")
