@@ -23,6 +23,7 @@ models: [{name: one, columns: [{name: id, data_tests: [unique]}]}]
 def warm_up(folder):
     from dbt.cli.main import dbtRunner
     from dbt_common.clients.jinja import template_cache
+    from dbt_common.events.functions import reset_metadata_vars
 
     for name, text in FILES.items():
         (folder / name).parent.mkdir(exist_ok=True)
@@ -35,6 +36,7 @@ def warm_up(folder):
         template_cache.get_node_template(macro)
     for module in ("dbt.task.build", "dbt.task.list", "agate"):
         importlib.import_module(module)
+    reset_metadata_vars()  # dbt reads these from the environment once, and each fork has an environment of its own.
 
 
 with tempfile.TemporaryDirectory() as temporary:
