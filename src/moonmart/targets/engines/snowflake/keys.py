@@ -2,6 +2,7 @@
 
 import base64
 import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,15 +26,22 @@ def create(path: Path) -> None:
 def read(path: Path, passphrase_variable: str) -> Any:
     from cryptography.exceptions import UnsupportedAlgorithm
     from cryptography.hazmat.primitives.asymmetric import rsa
-    from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
     try:
-        key = load_pem_private_key(path.read_bytes(), os.environ.get(passphrase_variable, "").encode() or None)
+        key = _loaded(path.read_bytes(), os.environ.get(passphrase_variable, "").encode() or None)
     except (TypeError, ValueError, UnsupportedAlgorithm):
         key = None
     if not isinstance(key, rsa.RSAPrivateKey):
         raise Refused(f"{path} is not an RSA private key in PEM form, or {passphrase_variable} is not its passphrase.")
     return key
+
+
+@lru_cache
+def _loaded(pem: bytes, passphrase: bytes | None) -> Any:
+    """Checking a key takes about 50 ms, and a command connects several times."""
+    from cryptography.hazmat.primitives.serialization import load_pem_private_key
+
+    return load_pem_private_key(pem, passphrase)
 
 
 def public_text(key: Any) -> str:
