@@ -107,7 +107,7 @@ def start(folder):
             wait_until(lambda log=log: "SERVER STARTED" in log.read_text(errors="replace"), process, log)
         if WORKERS:
             wait_until(lambda: _workers(port) == WORKERS, processes["coordinator"], folder / "coordinator.log")
-            time.sleep(5)  # The scheduler learns of workers every five seconds.
+        time.sleep(6)  # The scheduler learns of nodes, even of its own, only every five seconds.
         settings = {"engine": "trino", "host": "127.0.0.1", "port": port, "http_scheme": "http", "admin_user": "boss"}
         yield Server(
             settings | {"staging_location": (folder / "staging").as_uri(), "rules_file": str(rules)}, has_roles=True
