@@ -15,7 +15,6 @@ settings.load_profile("seeded")
 os.environ.pop("MOONMART_WORKSPACE", None)
 os.environ |= {"DO_NOT_TRACK": "1", "AWS_EC2_METADATA_DISABLED": "true", "NO_PROXY": "127.0.0.1"}
 os.environ["XDG_CACHE_HOME"] = str(ROOT / ".cache/user")
-forked_dbt.install()
 
 # Importing every test module makes millions of objects and no garbage, so the collector is told to pass over them.
 gc.set_threshold(100_000)
@@ -25,8 +24,15 @@ def pytest_collection_finish():
     gc.freeze()
 
 
-def pytest_unconfigure():
-    forked_dbt.stop()
+@pytest.fixture(scope="session")
+def dbt_adapters():
+    return ["postgres"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def dbt_server(dbt_adapters):
+    with forked_dbt.serving(dbt_adapters):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from moonmart import Messages
+from moonmart import Messages, sql
 
 ROOT = Path(__file__).parent.parent
 
@@ -86,16 +86,21 @@ def write_scrape(root, city, date, **files):
     return folder
 
 
-def rows(mart, sql):
-    return mart.query(sql).rows
+def rows(mart, statement):
+    return mart.query(statement).rows
 
 
-def working(mart, sql):
-    return mart.query(sql, working=True).rows
+def working(mart, statement):
+    return mart.query(statement, working=True).rows
 
 
 def all_marts(mart):
-    return {name: rows(mart, f"from {name} order by all") for (name,) in rows(mart, "show tables")}
+    """The rows of the published file. `query` would open it anew for each mart."""
+    path = mart.workspace.published(mart.subject.name)
+    with sql.connect() as connection:
+        connection.execute(f"attach {sql.literal(path)} as published (read_only); use published.marts")
+        names = connection.sql("show tables").fetchall()
+        return {name: connection.sql(f"from {name} order by all").fetchall() for (name,) in names}
 
 
 def saved(mart):

@@ -1,16 +1,16 @@
-"""The server that forks imports this. It does once what each dbt would do: import modules and compile code."""
+"""Does once what each dbt would do: imports its modules, and compiles its code and templates."""
 
 import gc
+import hashlib
 import importlib
+import marshal
+import os
 import tempfile
-from pathlib import Path
 
 import psutil
 
-gc.disable()
-
 FILES = {
-    "profiles.yml": "warm: {target: dev, outputs: {dev: {type: duckdb}}}",
+    "profiles.yml": "warm: {target: dev, outputs: {dev: {type: duckdb, settings: {threads: 1}}}}",
     "dbt_project.yml": "{name: warm, profile: warm, flags: {send_anonymous_usage_stats: false}}",
     "models/one.sql": "select 1 as id",
     "models/one.yml": """
@@ -20,26 +20,46 @@ models: [{name: one, columns: [{name: id, data_tests: [unique]}]}]
 }
 
 
-def warm_up(folder):
+def warm_up(folder, adapters):
+    gc.disable()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Some adapters import numpy, which would start threads.
     from dbt.cli.main import dbtRunner
     from dbt_common.clients.jinja import template_cache
     from dbt_common.events.functions import reset_metadata_vars
+    from dbt_common.tests import enable_test_caching
 
+    enable_test_caching()
+    share_compiled_templates(folder)
     for name, text in FILES.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
-    # The static parser starts a pool of threads, for which a fork would wait for ever.
-    options = ["--quiet", "--no-static-parser", f"--project-dir={folder}", f"--profiles-dir={folder}"]
-    for _ in ("saves a parse", "reads it"):
-        parsed = dbtRunner().invoke(["parse", *options])
-    for macro in parsed.result.macros.values():
+    options = ["--quiet", "--log-level-file=none", f"--project-dir={folder}", f"--profiles-dir={folder}"]
+    options += ["--no-static-parser"]  # It starts a pool of threads, for which a fork would wait for ever.
+    for macro in dbtRunner().invoke(["parse", *options]).result.macros.values():
         template_cache.get_node_template(macro)
-    for module in ("dbt.task.build", "dbt.task.list", "agate"):
+    assert dbtRunner().invoke(["build", *options]).success
+    importlib.import_module("dbt.adapters.duckdb").DuckDBConnectionManager.close_all_connections()
+    for module in ("dbt.task.list", *(f"dbt.adapters.{adapter}" for adapter in adapters)):
         importlib.import_module(module)
     reset_metadata_vars()  # dbt reads these from the environment once, and each fork has an environment of its own.
+    assert psutil.Process().num_threads() == 1, "A fork would lack the other threads."
+    gc.freeze()
+    gc.set_threshold(100_000)
+    gc.enable()
 
 
-with tempfile.TemporaryDirectory() as temporary:
-    warm_up(Path(temporary))
-assert psutil.Process().num_threads() == 1, "A fork would lack the other threads."
-gc.freeze()
+def share_compiled_templates(folder):
+    """dbt compiles each model, test and value anew in each run. Here the first fork to compile a text saves the code."""
+    from dbt_common.clients.jinja import MacroFuzzEnvironment
+
+    compile_anew = MacroFuzzEnvironment.compile
+
+    def compile_once(environment, source):
+        saved = folder / hashlib.sha256(f"{type(environment)} {source}".encode()).hexdigest()
+        if not saved.exists():
+            with tempfile.NamedTemporaryFile(dir=folder, delete=False) as draft:
+                marshal.dump(compile_anew(environment, source), draft)
+            os.replace(draft.name, saved)
+        return marshal.loads(saved.read_bytes())
+
+    MacroFuzzEnvironment.compile = compile_once

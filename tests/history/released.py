@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from tests.forked_dbt import with_path
 from tests.support import ROOT, cli, write
 
 FORMAT_1 = "2104079"  # Version 0.1.1.
@@ -36,7 +37,7 @@ def released_command(folder, commit=FORMAT_1):
         write(program, program.read_text(encoding="utf-8").replace(DBT_IMPORTED, DBT_IMPORTED + ANY_PACKAGES))
 
     def run(workspace, *arguments, status=0):
-        done = cli("--workspace", workspace, *arguments, env=os.environ | {"PYTHONPATH": str(folder / "src")})
+        done = cli("--workspace", workspace, *arguments, env=os.environ | with_path(folder / "src"))
         assert done.returncode == status, done.stderr
         return done
 

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from moonmart import Mart
+from tests.forked_dbt import with_path
 from tests.support import ROOT, cli, listing, working, write, write_scrape
 
 GUIDE = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
@@ -83,7 +84,7 @@ def changed(package, tmp_path):
     """The command line of the copy."""
 
     def run(*arguments):
-        done = cli("-w", tmp_path / "workspace", *arguments, env=os.environ | {"PYTHONPATH": str(package.parent)})
+        done = cli("-w", tmp_path / "workspace", *arguments, env=os.environ | with_path(package.parent))
         assert done.returncode == 0, done.stderr
         return done
 

@@ -19,11 +19,29 @@ PARSED = "moonmart: parsed"
 
 
 def _print(event: Any) -> None:
-    """dbt's own JSON log would do, but it spells out every debug event before it drops it."""
     from dbt_common.events.functions import env_scrubber, msg_to_json
 
-    if event.info.level != "debug":
-        print(env_scrubber(msg_to_json(event)) + "\n", end="", flush=True)
+    print(env_scrubber(msg_to_json(event)) + "\n", end="", flush=True)
+
+
+def _drop_debug_events() -> None:
+    """A build fires thirty for each model and test, and dbt would spell each out before it looks at its level."""
+    from dbt_common.events.base_types import BaseEvent, EventLevel
+    from dbt_common.events.event_manager import EventManager
+    from dbt_common.events.event_manager_client import ctx_set_event_manager
+
+    class Manager(EventManager):
+        def fire_event(
+            self,
+            e: BaseEvent,
+            level: EventLevel | None = None,
+            node: Any = None,
+            force_warn_or_error_handling: bool = False,
+        ) -> None:
+            if force_warn_or_error_handling or (level or e.level_tag()) != EventLevel.DEBUG:
+                super().fire_event(e, level, node, force_warn_or_error_handling)
+
+    ctx_set_event_manager(Manager())
 
 
 def main() -> None:
@@ -36,6 +54,7 @@ def main() -> None:
     manifest, parse = None, sys.argv[1:]
     callbacks: list[Any] = [_print] if parse else []
     if parse:
+        _drop_debug_events()
         parsed = dbtRunner(callbacks=callbacks).invoke(parse)
         if not parsed.success:
             sys.exit(2)

@@ -58,6 +58,11 @@ def pytest_collection_modifyitems(items):
     items[:] = filter(applies, items)
 
 
+@pytest.fixture(scope="session")
+def dbt_adapters():
+    return targets.engine_names()
+
+
 @pytest.fixture(scope="session", params=SERVERS)
 def server(request, tmp_path_factory):
     """A running engine, and a workspace in which it is the target `shared`."""
