@@ -5,7 +5,7 @@ import hashlib
 import importlib
 import marshal
 import os
-import tempfile
+import threading
 
 import psutil
 
@@ -49,7 +49,7 @@ def warm_up(folder, adapters):
 
 
 def share_compiled_templates(folder):
-    """dbt compiles each model, test and value anew in each run. Here the first fork to compile a text saves the code."""
+    """dbt compiles each model, test and value in each run. Here the first fork to compile a text saves the code."""
     from dbt_common.clients.jinja import MacroFuzzEnvironment
 
     compile_anew = MacroFuzzEnvironment.compile
@@ -57,9 +57,9 @@ def share_compiled_templates(folder):
     def compile_once(environment, source):
         saved = folder / hashlib.sha256(f"{type(environment)} {source}".encode()).hexdigest()
         if not saved.exists():
-            with tempfile.NamedTemporaryFile(dir=folder, delete=False) as draft:
-                marshal.dump(compile_anew(environment, source), draft)
-            os.replace(draft.name, saved)
+            draft = saved.with_suffix(f".{threading.get_native_id()}")
+            draft.write_bytes(marshal.dumps(compile_anew(environment, source)))
+            draft.replace(saved)
         return marshal.loads(saved.read_bytes())
 
     MacroFuzzEnvironment.compile = compile_once
