@@ -16,7 +16,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.forked_dbt.site.sitecustomize import FOLDER, address_in
-from tests.support import ROOT
 
 SITE = Path(__file__).with_name("site")
 # A fork that is killed leaves semaphores, which Python's tracker removes with a warning.
@@ -34,7 +33,7 @@ def serving(adapters=()):
         listener.listen()
         command = [*PYTHON, "-m", f"{__name__}.server", folder, str(listener.fileno()), *adapters]
         # The server is waited for, so that its CPU time and that of its forks count as the tests'.
-        with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, pass_fds=[listener.fileno()]):
+        with subprocess.Popen(command, cwd=SITE.parents[2], stdin=subprocess.PIPE, pass_fds=[listener.fileno()]):
             listener.close()  # If the server fails, nobody is left waiting for it.
             os.environ.update({FOLDER: folder} | with_path(SITE))
             yield

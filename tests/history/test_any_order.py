@@ -8,6 +8,7 @@ MOONMART_TEST_SEQUENCES=20 tries more sequences than the usual one.
 
 import os
 import random
+import shutil
 from collections import Counter
 from contextlib import closing, contextmanager
 
@@ -40,9 +41,10 @@ class Life:
     def begin(self):
         dear = [listing(id, price="$90000.00" if id == 1 else "$80.00") for id in range(1, 200)]  # It raises a warning.
         files = [write_scrape(self.root, "large", "2024-01-01", listings=dear), write_feed(self.root, 1)]
-        for mart in self.all:
+        for mart in self.tried:
             write_note(mart, self.notes[-1])
             mart.run(*files, *(write_town(self.root, month) for month in self.prices))
+        shutil.copytree(self.tried[0].workspace.root, self.reference.workspace.root)  # A first build is a whole one.
 
     # Changes, which each workspace gets.
 

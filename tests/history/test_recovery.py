@@ -7,7 +7,7 @@ import pytest
 
 from moonmart import Mart, MoonmartError, Refused
 from tests import tiny
-from tests.history.stories import flip_a_bit, notes, write_feed, write_note, write_town
+from tests.history.stories import flip_a_bit, notes, write_feed, write_note, write_plays, write_town
 from tests.support import all_marts, cli, working, write
 
 MADE = """
@@ -101,18 +101,20 @@ def test_a_damaged_saved_history_is_saved_again(bikes):
     assert notes(bikes) == ["first", "second"]
 
 
-def test_run_mends_a_damaged_published_file_and_keeps_the_good_build_before_it(town, tmp_path):
+def test_run_mends_a_damaged_published_file_and_keeps_the_good_build_before_it(tmp_path):
     """With a project of the user's, `run` would build whether or not it saw the damage."""
-    first = all_marts(town)
-    town.run(write_town(tmp_path, 2))
-    second = all_marts(town)
-    flip_a_bit(town.workspace.published("airbnb"))
+    mart = Mart("lastfm", tmp_path / "workspace")
+    mart.run(write_plays(tmp_path, 1))
+    first = all_marts(mart)
+    mart.run(write_plays(tmp_path, 2))
+    second = all_marts(mart)
+    flip_a_bit(mart.workspace.published("lastfm"))
     with pytest.raises(MoonmartError, match="damaged"):
-        town.verify()
-    town.run()
-    assert all_marts(town) == second
-    town.rollback()
-    assert all_marts(town) == first
+        mart.verify()
+    mart.run()
+    assert all_marts(mart) == second != first
+    mart.rollback()
+    assert all_marts(mart) == first
 
 
 def test_rollback_refuses_a_damaged_previous_build(bikes):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from enum import Enum
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 from moonmart.errors import Refused
@@ -128,6 +129,7 @@ def column_pairs(given: Mapping[str, str] | Iterable[str] | None) -> tuple[tuple
     return tuple(found)
 
 
+@lru_cache(4096)
 def folded(header: str) -> str:
     """A header without the case, spacing and punctuation that tools and people vary."""
     return re.sub(r"[\W_]+", "", header.casefold())

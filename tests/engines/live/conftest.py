@@ -10,6 +10,7 @@ leaves the published marts as the subject's own fixture built them, so the tests
 import importlib
 import json
 import os
+import shutil
 import time
 import tomllib
 from contextlib import nullcontext
@@ -82,66 +83,91 @@ def server(request, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def rounds(tmp_path_factory):
-    """Gives a subject's rounds of input. Airbnb's may end with real scrapes, which are too slow for an emulator."""
-
-    @cache
-    def written(subject, with_real_files):
-        folder = os.environ.get("MOONMART_TEST_DATA") if with_real_files else None
-        real = [([Path(folder, "airbnb/barossa-valley")], {})] if folder else []
-        return [*getattr(inputs, subject)(tmp_path_factory.mktemp(subject)), *real]
-
-    return written
+    """Gives a subject's rounds of input."""
+    return cache(lambda subject: getattr(inputs, subject)(tmp_path_factory.mktemp(subject)))
 
 
 @pytest.fixture(scope="session")
-def on_duckdb(rounds, tmp_path_factory):
+def scrapes(rounds, tmp_path_factory):
+    """Gives a workspace that has read Airbnb's scrapes, so that each server need not. It has sent and built nothing."""
+
+    @cache
+    def loaded(with_real_files):
+        mart = Mart("airbnb", tmp_path_factory.mktemp("scrapes"))
+        if with_real_files:
+            shutil.copytree(loaded(False), mart.workspace.root, dirs_exist_ok=True)
+        else:
+            write(mart.workspace.settings_file, tomlkit.dumps(inputs.SETTINGS))
+        for files, options in real_rounds() if with_real_files else rounds("airbnb"):
+            mart.load(*files, **options)
+        return mart.workspace.root
+
+    return loaded
+
+
+def real_rounds():
+    folder = os.environ.get("MOONMART_TEST_DATA")
+    return [([Path(folder, "airbnb/barossa-valley")], {})] if folder else []
+
+
+def takes_real_files(subject, server):
+    """They are too slow for an emulator."""
+    return subject == "airbnb" and server.has_roles and bool(real_rounds())
+
+
+@pytest.fixture(scope="session")
+def on_duckdb(rounds, scrapes, tmp_path_factory):
     """Gives the mart of one DuckDB build of all that a server is given. Servers with the same input share it."""
 
     @cache
     def built(subject, with_real_files):
-        workspace = tmp_path_factory.mktemp("reference")
-        write(workspace / "moonmart.toml", tomlkit.dumps(inputs.SETTINGS))
-        mart = Mart(subject, workspace)
-        for files, options in rounds(subject, with_real_files):
-            mart.load(*files, **options)
-        mart.build()
-        return mart
+        mart = Mart(subject, tmp_path_factory.mktemp("reference"))
+        if subject == "airbnb":
+            shutil.copytree(scrapes(with_real_files), mart.workspace.root, dirs_exist_ok=True)
+        return loaded_and_built(mart, rounds("feeds" if subject == "airbnb" else subject))
 
     return lambda subject, server: built(subject, takes_real_files(subject, server))
 
 
-def takes_real_files(subject, server):
-    return subject == "airbnb" and server.has_roles and bool(os.environ.get("MOONMART_TEST_DATA"))
-
-
-def built(subject, server, rounds):
-    """Each round is loaded by itself, so the feed's snapshots are taken twice.
-
-    PostgreSQL also builds the first round alone. On the other engines a whole build costs far more, so their second
-    builds are those of `bikes` and `caught_up`.
-    """
-    mart = Mart(subject, server.workspace, target="shared")
-    first, *between, last = rounds(subject, takes_real_files(subject, server))
-    (mart.run if server.settings["engine"] == "postgres" else mart.load)(*first[0], **first[1])
-    for files, options in between:
+def loaded_and_built(mart, rounds):
+    for files, options in rounds:
         mart.load(*files, **options)
-    mart.run(*last[0], **last[1])
+    mart.build()
     return mart
 
 
+def built(subject, server, rounds):
+    """PostgreSQL also builds the first round alone.
+
+    On the other engines a whole build costs far more, so their second builds are those of `bikes` and `caught_up`.
+    """
+    mart = Mart(subject, server.workspace, target="shared")
+    if server.settings["engine"] == "postgres":
+        (files, options), *rounds = rounds
+        mart.run(*files, **options)
+    return loaded_and_built(mart, rounds)
+
+
 @pytest.fixture(scope="session")
-def airbnb(server, rounds):
-    return built("airbnb", server, rounds)
+def airbnb(server, rounds, scrapes):
+    """PostgreSQL gets the scrapes round by round. The others get them at once, with the first of the two feeds."""
+    if server.settings["engine"] == "postgres":
+        ((first, _), *later), ((first_feed, _), second_feed) = rounds("airbnb"), rounds("feeds")
+        return built("airbnb", server, [([*first, *first_feed], {}), *later, second_feed, *real_rounds()])
+    for folder in ("archive", "working"):
+        loaded = scrapes(takes_real_files("airbnb", server))
+        shutil.copytree(loaded / folder, server.workspace / folder, dirs_exist_ok=True)
+    return built("airbnb", server, rounds("feeds"))
 
 
 @pytest.fixture(scope="session")
 def lastfm(server, rounds):
-    return built("lastfm", server, rounds)
+    return built("lastfm", server, rounds("lastfm"))
 
 
 @pytest.fixture(scope="session")
 def tpch(server, rounds):
-    return built("tpch", server, rounds)
+    return built("tpch", server, rounds("tpch"))
 
 
 @pytest.fixture(scope="session")

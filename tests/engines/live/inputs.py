@@ -42,6 +42,7 @@ def feed(folder, nights, day):
     write(folder / "hosts.csv", [{"id": 1, "name": "", "is_superhost": "t"} | stamps])
     text = {"reviewer_name": "NA", "comments": AWKWARD, "sentiment": "negative"}
     write(folder / "reviews.csv", [{"listing_id": 1, "date": f"{day} 23:30:00"} | text])
+    return [folder], {}
 
 
 def write_drifting(root):
@@ -82,11 +83,14 @@ def airbnb(root):
         listings=rows,
         reviews=[review(LONG_ID, LONG_ID, "2024-04-25", AWKWARD)],
     )
-    feed(first / "feed", 62, "2024-04-24")
-    feed(second / "feed", 30, "2024-04-25")
     wards = write(root / "wards.geojson", shapes(square("Süd", 13.35, dwellings=900), square("Ost", 13.5)))
     areas = [(zones, {"areas": "zones", "city": "lettings"}), ([wards], {"areas": "wards", "city": "troubled"})]
     return [([first], {}), ([second], {}), *areas]
+
+
+def feeds(root):
+    """The feed on two days. A target keeps the feed's history itself, so each is loaded on the target."""
+    return [feed(root / "first", 62, "2024-04-24"), feed(root / "second", 30, "2024-04-25")]
 
 
 def tpch(root):
