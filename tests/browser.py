@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 import shutil
 import zlib
@@ -22,8 +23,9 @@ def chromium():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
         pytest.skip("chromium is not on the path")
+    environment = os.environ | {"LD_PRELOAD": ""}  # Chromium has an allocator of its own.
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET, env=environment)
 
 
 class OpenReport:

@@ -94,11 +94,14 @@ def working(mart, statement):
     return mart.query(statement, working=True).rows
 
 
-def all_marts(mart):
-    """The rows of the published file. `query` would open it anew for each mart."""
+def published_file(mart):
+    """A connection for many queries, since `query` opens the file anew for each."""
     path = mart.workspace.published(mart.subject.name)
-    with sql.connect() as connection:
-        connection.execute(f"attach {sql.literal(path)} as published (read_only); use published.marts")
+    return sql.connect().execute(f"attach {sql.literal(path)} as published (read_only); use published.marts")
+
+
+def all_marts(mart):
+    with published_file(mart) as connection:
         names = connection.sql("show tables").fetchall()
         return {name: connection.sql(f"from {name} order by all").fetchall() for (name,) in names}
 

@@ -24,13 +24,15 @@ import pytest
 from filelock import FileLock
 
 from moonmart import Mart
-from tests.support import Told, rows, write
+from tests.support import Told, published_file, rows, write
 
 
 @dataclass(frozen=True)
 class Cities:
     mart: Mart
     """The published marts and the report, with the rows of this module's cities alone. It cannot load or build."""
+    marts: duckdb.DuckDBPyConnection
+    """The same marts, for a module that makes hundreds of queries."""
     names: list[str]
     folder: Path
     """The one that `load_cities` was given."""
@@ -79,4 +81,5 @@ def cities(request, shared_build, tmp_path_factory):
         for (table,) in rows(whole, "show tables"):
             marts.execute(f"delete from marts.{table} where not list_contains($1, city)", [built["names"][module]])
     mart.report()
-    return Cities(mart, built["names"][module], root / module, whole.workspace.root, built["told"])
+    with published_file(mart) as marts:
+        yield Cities(mart, marts, built["names"][module], root / module, whole.workspace.root, built["told"])

@@ -129,7 +129,7 @@ def load_cities(mart, root):
 def trend(cities, city, table, columns):
     segment = "and segment = 'city'" * (table not in ("dim_scrapes", "mart_column_faults"))
     query = f"select {columns} from {table} where city = 'columns-{city}' {segment} order by scrape_date"
-    return rows(cities.mart, query)
+    return cities.marts.sql(query).fetchall()
 
 
 def faults(cities, city):

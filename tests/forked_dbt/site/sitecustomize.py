@@ -1,9 +1,10 @@
 """Python imports this as it starts. If it was started to run dbt, it has the server's fork do that instead."""
 
+import gc
 import os
 import sys
 
-FOLDER = "MOONMART_TEST_DBT_SERVER"
+FOLDER = "FORKED_DBT_SERVER"
 MODULES = ("moonmart.transform.dbt_process", "dbt.cli.main", "sqlfluff")
 
 
@@ -24,6 +25,8 @@ def hand_over(address, module, arguments):
         connection.sendall(json.dumps(job).encode() + b"\n")
         os._exit(int(connection.makefile().read() or 1))
 
+
+gc.set_threshold(100_000)  # Imports make many objects and no garbage, and most processes of the tests do little else.
 
 if __name__ == "sitecustomize" and FOLDER in os.environ and os.path.exists(address := address_in(os.environ[FOLDER])):
     match sys.orig_argv[1:]:

@@ -4,6 +4,7 @@ A script's `main` is given the job, which is the first line of standard input, a
 line. All else that is printed goes to standard error.
 """
 
+import gc
 import json
 import os
 import runpy
@@ -12,6 +13,7 @@ from pathlib import Path
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Superset's imports make many objects and no garbage.
     lifeline = runpy.run_path(str(Path(__file__).parents[2] / "lifeline.py"))
     job = json.loads(lifeline["watch_standard_input"]().get())
     parent = os.dup(1)
