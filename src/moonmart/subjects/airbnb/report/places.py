@@ -61,7 +61,9 @@ def sketches(marts: sql.Connection, fewest: int) -> Rows:
             from latest group by city
         ),
         points as (
-            select city, step, name, round(avg(x), 4) as x, round(avg(y), 4) as y, count(*) as weight
+            -- A sum of floats depends on the order of the rows, and so would the rounding.
+            select city, step, name, count(*) as weight,
+                round(avg(x::decimal(18, 9)), 4) as x, round(avg(y::decimal(18, 9)), 4) as y
             from (select *, [floor(x / step), floor(y / step)] as cell from latest join grids using (city))
             group by city, step, name, rollup (cell) having count(*) >= {fewest}
         )
