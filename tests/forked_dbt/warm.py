@@ -1,12 +1,9 @@
 """Does once what each dbt would do: imports its modules, and compiles its code and templates."""
 
 import gc
-import hashlib
 import importlib
-import marshal
 import os
 import sys
-import threading
 from pathlib import Path
 
 import psutil
@@ -27,10 +24,10 @@ def warm_up(folder, adapters):
     from dbt.cli.main import dbtRunner
     from dbt_common.clients.jinja import template_cache
     from dbt_common.events.functions import reset_metadata_vars
-    from dbt_common.tests import enable_test_caching
 
-    enable_test_caching()
-    share_compiled_templates(folder)
+    from tests.forked_dbt import shortcuts
+
+    shortcuts.take(folder)
     for name, text in FILES.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
@@ -51,20 +48,3 @@ def warm_up(folder, adapters):
     gc.freeze()
     gc.set_threshold(100_000)
     gc.enable()
-
-
-def share_compiled_templates(folder):
-    """dbt compiles each model, test and value in each run. Here the first fork to compile a text saves the code."""
-    from dbt_common.clients.jinja import MacroFuzzEnvironment
-
-    compile_anew = MacroFuzzEnvironment.compile
-
-    def compile_once(environment, source):
-        saved = folder / hashlib.sha256(f"{type(environment)} {source}".encode()).hexdigest()
-        if not saved.exists():
-            draft = saved.with_suffix(f".{threading.get_native_id()}")
-            draft.write_bytes(marshal.dumps(compile_anew(environment, source)))
-            draft.replace(saved)
-        return marshal.loads(saved.read_bytes())
-
-    MacroFuzzEnvironment.compile = compile_once

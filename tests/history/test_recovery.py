@@ -111,7 +111,7 @@ def test_run_mends_a_damaged_published_file_and_keeps_the_good_build_before_it(t
     flip_a_bit(mart.workspace.published("lastfm"))
     with pytest.raises(MoonmartError, match="damaged"):
         mart.verify()
-    mart.run()
+    mart.run(write_plays(tmp_path, 2))
     assert all_marts(mart) == second != first
     mart.rollback()
     assert all_marts(mart) == first
