@@ -147,6 +147,21 @@ def test_a_window_is_reprocessed_without_duplicates(mart):
         ]
 
 
+def test_a_model_that_fails_keeps_its_table_and_a_hook_or_an_index_of_the_users_is_applied(mart):
+    def edit(name, changed):
+        (model,) = mart.workspace.dbt_project("airbnb").glob(f"models/**/{name}.sql")
+        write(model, changed.replace("QUERY", model.read_text()))
+
+    edit("dim_scrapes", "select * replace (error('No city')::varchar as city) from (QUERY)")
+    edit("mart_supply", "{{ config(post_hook=\"comment on table {{ this }} is 'Mine'\") }} QUERY")
+    edit("mart_hosts", "{{ config(indexes=[{'columns': ['city']}]) }} QUERY")
+    assert mart.dbt("--quiet", "run", "--select", "dim_scrapes") == 1
+    assert working(mart, "select city from dim_scrapes") == [("berlin",)]
+    assert mart.dbt("--quiet", "run", "--select", "mart_supply", "mart_hosts") == 0
+    assert working(mart, "select comment from duckdb_tables() where table_name = 'mart_supply'") == [("Mine",)]
+    assert working(mart, "select table_name from duckdb_indexes()") == [("mart_hosts",)]
+
+
 @pytest.fixture
 def altered(mart):
     working(mart, "alter table marts.fct_reviews add column extra int")

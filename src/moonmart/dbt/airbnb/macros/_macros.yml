@@ -51,6 +51,8 @@ macros:
       `feed_time_zone` and `feed_currency` and the settings' defaults.
   - name: is_dedicated
     description: Whether a listing is a dedicated home, by the estimate of nights in the named column.
+  - name: replace_table
+    description: Builds all of a `by_city` model in one transaction, or leaves it to dbt if it has hooks or the like.
   - name: materialization_by_city_duckdb
     description: A table. If it exists, only the rows of the cities that are due are replaced.
   - name: is_due
