@@ -15,6 +15,7 @@ import psutil
 
 from moonmart import Mart
 from tests import tiny
+from tests.forked_dbt import unforked
 from tests.support import ROOT, all_marts, listing, review, working, write_scrape
 
 OF_THE_FEED = {
@@ -72,10 +73,10 @@ class Story:
     def arguments(self, workspace):
         return ["run", self.subject, *map(str, self.inputs), f"--workspace={workspace}"]
 
-    def start(self, mart, environment=None):
-        """The command, in a process that announces each step on a line."""
+    def start(self, mart):
+        """The command, in a process that announces each step on a line, and whose dbt is a child of its own."""
         command = [sys.executable, "-m", "tests.faults.announcing", *self.arguments(mart.workspace.root)]
-        return psutil.Popen(command, cwd=ROOT, env=environment, stdout=PIPE, stderr=PIPE, encoding="utf-8")
+        return psutil.Popen(command, cwd=ROOT, env=unforked(), stdout=PIPE, stderr=PIPE, encoding="utf-8")
 
     def irreplaceable(self, mart):
         return {name: set(working(mart, sql)) for name, sql in self.queries.items()}

@@ -17,7 +17,6 @@ import pytest
 
 from moonmart import Mart, MoonmartError
 from tests.faults.story import of_the_bikes, of_the_feed
-from tests.forked_dbt import unforked
 from tests.support import all_marts, cli, working
 
 KILLS = int(os.environ.get("MOONMART_TEST_KILLS", "3"))
@@ -69,7 +68,7 @@ def test_kill_at_a_random_point(story, copy, number):
     building, publishing = names.index("Building and testing"), names.index("After Building and testing")
     phase = (story.steps[:building], story.steps[building:publishing], story.steps[publishing:])[number % 3]
     ((step, seconds),) = chance.choices(phase, [min(seconds, 0.5) for _, seconds in phase])
-    with story.start(copy, unforked()) as process:
+    with story.start(copy) as process:
         wait_for(process, step)
         time.sleep(0.9 * seconds * chance.random())
         children = process.children(recursive=True)
@@ -82,7 +81,7 @@ def test_kill_at_a_random_point(story, copy, number):
 def test_ctrl_c_stops_dbt_too(story, copy):
     # A shell starts background jobs with the signal ignored, which children would inherit.
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
-    with story.start(copy, unforked()) as process:
+    with story.start(copy) as process:
         signal.signal(signal.SIGINT, usual)
         wait_for(process, "Keeping the feed's present rows")
         children = process.children()
