@@ -130,9 +130,10 @@ def on_duckdb(rounds, scrapes, tmp_path_factory):
 
 
 def loaded_and_built(mart, rounds):
-    for files, options in rounds:
+    *earlier, (last_files, last_options) = rounds
+    for files, options in earlier:
         mart.load(*files, **options)
-    mart.build()
+    mart.run(*last_files, **last_options)
     return mart
 
 
@@ -154,8 +155,8 @@ def airbnb(server, rounds, scrapes):
     if server.settings["engine"] == "postgres":
         ((first, _), *later), ((first_feed, _), second_feed) = rounds("airbnb"), rounds("feeds")
         return built("airbnb", server, [([*first, *first_feed], {}), *later, second_feed, *real_rounds()])
+    loaded = scrapes(takes_real_files("airbnb", server))
     for folder in ("archive", "working"):
-        loaded = scrapes(takes_real_files("airbnb", server))
         shutil.copytree(loaded / folder, server.workspace / folder, dirs_exist_ok=True)
     return built("airbnb", server, rounds("feeds"))
 
