@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from moonmart import Messages, sql
+from moonmart import Messages
 
 ROOT = Path(__file__).parent.parent
 
@@ -96,8 +96,7 @@ def working(mart, statement):
 
 def published_file(mart):
     """A connection for many queries, since `query` opens the file anew for each."""
-    path = mart.workspace.published(mart.subject.name)
-    return sql.connect().execute(f"attach {sql.literal(path)} as published (read_only); use published.marts")
+    return mart._context().target.publisher.opened()
 
 
 def all_marts(mart):

@@ -10,10 +10,10 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from moonmart import Refused, sql
+from moonmart import Refused
 from moonmart.report.page import write_report
 from moonmart.subjects.airbnb.report.page import report as compose
-from tests.support import listing, rows, write, write_scrape
+from tests.support import listing, published_file, rows, write, write_scrape
 
 LONG_ID = 1234567890123456789
 MONTHS = [date(2023, month, 10) for month in (1, 5, 6, 9)]
@@ -317,8 +317,7 @@ def test_the_report_opens_with_the_homes_taken_and_maps_the_wards(answers, open_
 
 
 def test_the_report_gives_a_rules_effect_with_its_interval(answers, open_report, tmp_path):
-    with sql.connect() as marts:
-        marts.execute(f"attach {sql.literal(answers.workspace.published('airbnb'))} (read_only); use airbnb.marts")
+    with published_file(answers) as marts:
         marts.execute("create temp view mart_rule_effects as from marts.mart_rule_effects where rule = 'planted'")
         write_report(lambda: compose(marts, host_names=False), tmp_path / "report.html")
     where = "where rule = 'planted' and measure = 'supply' and month_number > 0"

@@ -1,4 +1,4 @@
-"""Spares the forks work that dbt repeats or throws away, which is a quarter of a small build. No result changes."""
+"""Spares the forks work that dbt repeats or throws away. No result changes."""
 
 import functools
 import hashlib
